@@ -1,0 +1,70 @@
+/* What libmsg needs from the operating system, beyond system/system.h and libuv. */
+#ifndef LMSG_PLATFORM_PLATFORM_H
+#define LMSG_PLATFORM_PLATFORM_H
+
+#include "system/system.h"
+
+/* Locks need no set-up call, so they work in static constructors, and need no libuv. */
+#ifdef _WIN32
+typedef void *lmsg_mutex;
+typedef void *lmsg_condition;
+#define LMSG_MUTEX_INITIALIZER NULL
+#define LMSG_CONDITION_INITIALIZER NULL
+#else
+#include <pthread.h>
+typedef pthread_mutex_t lmsg_mutex;
+typedef pthread_cond_t lmsg_condition;
+#define LMSG_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+#define LMSG_CONDITION_INITIALIZER PTHREAD_COND_INITIALIZER
+#endif
+
+/* The initial-exec model makes a thread-local in the shared library one load rather than a call. */
+#if defined(__GNUC__) && defined(__GLIBC__)
+#define LMSG_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define LMSG_THREAD_LOCAL _Thread_local
+#endif
+
+void lmsg_mutex_lock(lmsg_mutex *mutex);
+void lmsg_mutex_unlock(lmsg_mutex *mutex);
+void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex);
+void lmsg_condition_wake_all(lmsg_condition *condition);
+
+typedef struct lmsg_thread lmsg_thread;
+
+/* Starts a thread on which all signals are blocked and the locale is "C". Null on failure. */
+lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user);
+
+/* Both free `thread`. Abandon one that may be stuck in the system, such as on a full pipe. */
+void lmsg_thread_join(lmsg_thread *thread);
+void lmsg_thread_abandon(lmsg_thread *thread);
+
+/* Below 2^31. */
+uint32_t lmsg_thread_id(void);
+bool lmsg_thread_is_main(void);
+
+/* Has `ended` called on this thread when it ends. Every call must pass the same function. */
+bool lmsg_thread_at_end(void (*ended)(void));
+
+/* Whether the processor's cycle counter runs evenly and agrees between cores. */
+bool lmsg_cycle_counter_is_steady(void);
+
+/* Appends the program's file name, without folder or extension. */
+void lmsg_program_name(lmsg_buffer *out);
+
+/* Has `before` called ahead of a fork, and `after` in both processes. Call it once. */
+void lmsg_at_fork(void (*before)(void), void (*after)(bool in_child));
+
+/* Takes over a fresh descriptor: moves it above 2, keeps it from programs that the game starts, and
+ * has a forked child close it. Returns its new number, or LMSG_NO_FILE having closed it. */
+lmsg_file lmsg_descriptor_adopt(lmsg_file file);
+
+/* Call before an adopted descriptor is closed, by libuv or by lmsg_file_close. */
+void lmsg_descriptor_forget(lmsg_file file);
+
+/* libuv aborts if a descriptor that it opens is 0, 1 or 2. Plugging fills whichever of those the
+ * game has closed, and returns what unplugging needs to close them again. */
+uint32_t lmsg_standard_streams_plug(void);
+void lmsg_standard_streams_unplug(uint32_t plugged);
+
+#endif

@@ -1,0 +1,52 @@
+project('msgcon', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=3'])
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+windows = host_machine.system() == 'windows'
+
+add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
+  '-DLMSG_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+
+# For the product's source, not the tests. CI makes them errors with -Dstrict=true.
+strict_args = cc.get_supported_arguments(
+  '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wwrite-strings',
+  '-Wcast-qual', '-Wformat=2', '-Wno-format-nonliteral', '-Wundef', '-Wvla', '-Wdouble-promotion',
+  '-Wimplicit-fallthrough')
+if get_option('strict')
+  strict_args += '-Werror'
+endif
+
+# Each folder lists its files in sources.txt. A file named *_posix.c or *_windows.c is built only there.
+other_platform = windows ? '_posix.c' : '_windows.c'
+folders = {
+  'protocol': ['base', 'system', 'text', 'wire', 'format', 'recorder', 'recovery'],
+  'libmsg': ['platform', 'log', 'stream', 'control', 'server', 'lifecycle'],
+  'console-tui': ['filter', 'print', 'files', 'client', 'model', 'screen', 'run', 'commands'],
+}
+sources = {}
+foreach part, names : folders
+  found = []
+  foreach name : names
+    foreach file : fs.read(part / name / 'sources.txt').split()
+      if not file.endswith(other_platform)
+        found += files(part / name / file)
+      endif
+    endforeach
+  endforeach
+  sources += {part: found}
+endforeach
+
+threads = dependency('threads')
+libuv = dependency('libuv', include_type: 'system')
+
+subdir('protocol')
+subdir('libmsg')
+subdir('console-tui')
+subdir('engine-stub')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,0 +1,29 @@
+/* What compilers spell differently, and the few macros that every folder uses. */
+#ifndef LMSG_BASE_COMPILER_H
+#define LMSG_BASE_COMPILER_H
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define LMSG_PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
+#define LMSG_PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define LMSG_PRINTF_LIKE(text, first)
+#endif
+
+#if defined(__GNUC__)
+#define LMSG_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define LMSG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define LMSG_NOINLINE __attribute__((noinline))
+#define LMSG_ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define LMSG_LIKELY(condition) (condition)
+#define LMSG_UNLIKELY(condition) (condition)
+#define LMSG_NOINLINE __declspec(noinline)
+#define LMSG_ALWAYS_INLINE __forceinline
+#endif
+
+#define LMSG_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define LMSG_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define LMSG_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#endif

@@ -1,0 +1,16 @@
+"""Fixtures for every test that starts real processes."""
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parent / "support"))
+pytest.register_assert_rewrite("harness")
+
+from harness import World  # noqa: E402
+
+
+@pytest.fixture
+def world():
+    with World() as created:
+        yield created

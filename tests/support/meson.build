@@ -1,0 +1,7 @@
+# Each file in games/ is a small program for the tests to start. It sees only <lmsg.h>.
+add_languages('cpp', native: false)
+foreach file : run_command(list_files, 'support/games/*.c', 'support/games/*.cpp', check: true).stdout().split()
+  if not file.endswith(other_platform)
+    executable(fs.stem(file), '..' / file, dependencies: [libmsg, protocol_libraries])
+  endif
+endforeach

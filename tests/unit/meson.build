@@ -1,0 +1,12 @@
+# A test sees the headers of the part that its folder names, and of what that part uses.
+cmocka = dependency('cmocka', include_type: 'system')
+foreach part, tested : {'protocol': protocol, 'libmsg': libmsg_internals, 'console': console}
+  foreach file : run_command(list_files, 'unit' / part / 'test_*.c', check: true).stdout().split()
+    if not file.endswith(other_platform)
+      name = part + '_' + fs.stem(file)
+      test(name, suite: 'unit', timeout: 300, executable(name, '..' / file,
+        include_directories: support_include,
+        dependencies: [tested, cmocka, protocol_libraries]))
+    endif
+  endforeach
+endforeach
