@@ -5,6 +5,7 @@ support_include = include_directories('support')
 
 subdir('unit')
 subdir('support')
+subdir('bench')
 
 test_environment = {'MSGCON_BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
 foreach suite : ['e2e', 'screen']
