@@ -1,10 +1,26 @@
+console_include = include_directories('.')
 console_libraries = [
   libuv,
   dependency('ncursesw', include_type: 'system'),
   dependency('libpcre2-8', include_type: 'system'),
   cc.find_library('m', required: false),
 ]
-console_library = static_library('console', sources['console-tui'],
+
+# Only run/ stands in for a game, so only it sees <lmsg.h>.
+console_sources = []
+host_sources = []
+foreach file : sources['console-tui']
+  if fs.name(fs.parent('@0@'.format(file))) == 'run'
+    host_sources += file
+  else
+    console_sources += file
+  endif
+endforeach
+host_library = static_library('host', host_sources,
   c_args: strict_args, dependencies: [protocol, libmsg_static, console_libraries])
-console = declare_dependency(include_directories: '.', link_with: console_library,
+console_library = static_library('console', console_sources, link_whole: host_library,
+  c_args: strict_args, dependencies: [protocol, console_libraries])
+console = declare_dependency(include_directories: console_include, link_with: console_library,
   dependencies: [protocol, console_libraries])
+
+msgcon = executable('msgcon', 'main.c', c_args: strict_args, dependencies: console, install: true)

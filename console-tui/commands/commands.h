@@ -1,0 +1,19 @@
+/* What each subcommand does. Each returns its exit code, and has printed why if that is not 0. Its
+ * name, options and help are a row in commands/table.c. */
+#ifndef MSGCON_COMMANDS_COMMANDS_H
+#define MSGCON_COMMANDS_COMMANDS_H
+
+#include "commands/arguments.h"
+#include "commands/status.h"
+
+int command_console(const arguments *given);
+int command_open(const arguments *given);
+int command_list(const arguments *given);
+int command_tail(const arguments *given);
+int command_dump(const arguments *given);
+int command_exec(const arguments *given);
+int command_script(const arguments *given);
+int command_replay(const arguments *given);
+int command_run(const arguments *given);
+
+#endif
