@@ -89,7 +89,9 @@ typedef struct lmsg_rpc_hello {
     lmsg_slice name;
     uint32_t pid;
     lmsg_slice run;
-    uint64_t clock;      /* the game's steady clock, in milliseconds */
+    uint64_t clock; /* the game's steady clock, in milliseconds */
+    uint64_t frame;
+    uint64_t next_seq;   /* the number that the next record will get */
     lmsg_slice address;  /* the game's default one; empty if not known */
     lmsg_slice recorder; /* its path; empty if not known */
 } lmsg_rpc_hello;
