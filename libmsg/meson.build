@@ -3,7 +3,7 @@ libmsg_library = both_libraries('msg', sources['libmsg'],
   c_args: strict_args, include_directories: [lmsg_include, protocol_include],
   link_whole: protocol_library, dependencies: [libuv, protocol_libraries],
   gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)
-install_headers('include/lmsg.h')
+install_headers('include/lmsg.h', 'include/lmsg_log_macros.h', 'include/lmsg_type_macros.h')
 import('pkgconfig').generate(libmsg_library, name: 'libmsg',
   description: 'Streams the messages of a game to msgcon and takes commands back')
 

@@ -25,7 +25,8 @@
  *      "live": true}
  *
  * Each list is in order of name. The types include Plot, but not Log, Command and Dropped, which
- * every game has and none can be sent.
+ * every game has and none can be sent. With the param `names`, a list of strings, the result has
+ * only "live" and "variables": those of the names that exist, in the order asked.
  *
  * complete, whose `line` is the text up to the cursor:
  *
@@ -48,8 +49,8 @@
 
 #include "base/buffer.h"
 
-/* Any thread. */
-void lmsg_catalog_describe(bool live, lmsg_buffer *json);
+/* Any thread. `names` is empty, or names that are each followed by a zero byte. */
+void lmsg_catalog_describe(lmsg_slice names, bool live, lmsg_buffer *json);
 
 /* What a completion lacks to be live. */
 typedef enum lmsg_lacking {

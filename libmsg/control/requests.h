@@ -14,7 +14,7 @@ typedef enum lmsg_request_kind {
     LMSG_REQUEST_LINE,     /* text is a command line */
     LMSG_REQUEST_ARGV,     /* text is one command's words, each followed by a zero byte */
     LMSG_REQUEST_COMPLETE, /* text is the line up to the cursor */
-    LMSG_REQUEST_DESCRIBE,
+    LMSG_REQUEST_DESCRIBE, /* text is empty, or the `names` of variables, packed as an argv is */
     LMSG_REQUEST_TURN, /* runs nothing, but is answered in its turn: for the server's own replies */
 } lmsg_request_kind;
 

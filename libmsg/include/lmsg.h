@@ -48,7 +48,9 @@ enum {
     LMSG_ERROR_STATE = -4,  /* not at this time: started twice, or in a forked child */
     LMSG_ERROR_EXISTS = -5,
     LMSG_ERROR_NOT_FOUND = -6,
-    LMSG_ERROR_FULL = -7, /* a stated limit was reached */
+    LMSG_ERROR_FULL = -7,   /* a stated limit was reached */
+    LMSG_ERROR_FAILED = -8, /* a command that the game ran failed */
+    LMSG_PENDING = 1,       /* no error: such a command goes on in later frames */
 };
 
 /* A short, constant description of an error. */
@@ -76,9 +78,6 @@ LMSG_API int lmsg_start(const lmsg_config *config);
 /* Any thread. Delivers what was logged, then disconnects. exit() does the same by itself. */
 LMSG_API void lmsg_stop(void);
 
-/* The game's thread, once a frame. Counts the frame, runs commands and delivers messages. */
-LMSG_API void lmsg_frame(void);
-
 /* Makes libmsg take its heap memory from `resize`, which acts as realloc does and frees when
  * new_size is 0. It is called on any thread, must align to 16 bytes and must not log. Null restores
  * the C library's. A block always goes back to the allocator that it came from. */
@@ -95,7 +94,8 @@ LMSG_API void lmsg_set_allocator(void *(*resize)(void *block, size_t old_size, s
 #define LMSG_LEVEL_ERROR 4
 #define LMSG_LEVEL_FATAL 5
 
-/* Define LMSG_MIN_LEVEL to compile out the log calls below it, or LMSG_DISABLE for all of them. */
+/* Define LMSG_MIN_LEVEL to compile out the log calls below it, or LMSG_DISABLE for all of them.
+ * Plots count as trace. */
 #ifdef LMSG_DISABLE
 #undef LMSG_MIN_LEVEL
 #define LMSG_MIN_LEVEL (LMSG_LEVEL_FATAL + 1)
@@ -129,186 +129,204 @@ LMSG_API void lmsg_thread_name(const char *name);
  * counted. This also reserves the ring, so call it before the time-critical work. */
 LMSG_API void lmsg_thread_realtime(bool realtime);
 
-/* ---- What the macros are made of ------------------------------------------------------------- */
-
-/* One log call's constants. The library fills in the first two fields, and keeps no pointer to it.
+/* ---- Frames ----------------------------------------------------------------------------------
+ *
+ * "The game's thread" is the one that calls these. Every handler, listener and callback runs there.
  */
-typedef struct lmsg_site_ {
-    const uint8_t *threshold; /* the lowest level that the channel records */
-    const void *registered;
-    const char *channel;
-    const char *format;
-    const char *file;
-    uint32_t line;
-    uint8_t level;
-    uint8_t argument_count;
-} lmsg_site_;
 
-LMSG_API void lmsg_log_(lmsg_site_ *site, const uint64_t *words);
+/* Ends a frame: delivers its messages and runs commands, within the budget, then counts the frame.
+ * Does nothing when called from a handler or a listener. */
+LMSG_API void lmsg_frame(void);
 
-/* Never defined: it is only named inside sizeof, for the compiler to check the format. */
-int lmsg_check_(const char *format, ...) LMSG_PRINTF_(1, 2);
+/* For a game with a simulation tick of its own: call it as each tick begins. Records then carry the
+ * tick as their frame, and lmsg_frame serves without counting, so it may be called after several
+ * ticks or, while paused, after none. The outgoing tick first gets what is due in it: its messages,
+ * and commands that were waiting for it. */
+LMSG_API void lmsg_tick(uint64_t tick);
+
+/* Any thread. The frame that records carry now. */
+LMSG_API uint64_t lmsg_current_frame(void);
+
+/* For a program that sleeps until it has work: `wake` says that lmsg_frame has a command to run. It
+ * is called on any thread and must not call libmsg. Null removes it. */
+LMSG_API void lmsg_set_wake(void (*wake)(void *user), void *user);
+
+/* ---- Rules -----------------------------------------------------------------------------------
+ *
+ * Fields, variables and arguments take rules: a text of parts joined by colons, or "" for none.
+ *
+ *     -50..50  0..  ..1     a range, which holds for each element of a vector
+ *     low|medium|high       an enum's names, from 0 or as in "north=1|east|south=4"
+ *     float  int32[2]       a kind, where the compiler cannot tell it, as for a struct of floats:
+ *                           bool, int8 to int64, uint8 to uint64, int, uint, float, double, string
+ *     read-only             for a variable
+ *
+ * Adding and removing work on any thread, before main too. A mistake is returned, and logged with
+ * its cause on the channel "lmsg". Once a removal returns, libmsg is done with the pointers it was
+ * given: if the callback is running on another thread, the removal waits for it. */
+
+/* ---- Message types and the bus --------------------------------------------------------------- */
+
+/* Declares the type of a plain struct, beside it, in a header or a source file:
+ *
+ *     typedef struct Damage { uint32_t target; float amount; char cause[32]; } Damage;
+ *     LMSG_TYPE(Damage, LMSG_LEVEL_DEBUG, "combat", "An entity gets hurt",
+ *               LMSG_FIELD(target, "who"), LMSG_FIELD_AS(amount, "0..1000", "hit points"),
+ *               LMSG_FIELD(cause, "what did it"));
+ *
+ * It is known to consoles before main. `msgcon replay` sends input types back in by default. */
+#define LMSG_TYPE(Type, level, channel, help, ...) \
+    LMSG_DECLARE_(Type, false, level, channel, help, __VA_ARGS__)
+#define LMSG_INPUT_TYPE(Type, level, channel, help, ...) \
+    LMSG_DECLARE_(Type, true, level, channel, help, __VA_ARGS__)
+
+/* A bool, an integer, an enum, a float, a double, an array of up to 16 of those, a char array or a
+ * const char *, whose text is copied. Rules bind `send`, not the game. */
+#define LMSG_FIELD(member, help) LMSG_FIELD_(member, LMSG_KNOWN_KIND_, "", help)
+#define LMSG_FIELD_AS(member, rules, help) LMSG_FIELD_(member, LMSG_KIND_, rules, help)
+
+/* Any thread. Records a message, given as a value, and queues a copy for the type's listeners.
+ * LMSG_ERROR_FULL if 262,144 messages or 64 MiB are already queued or kept. */
+#define LMSG_PUBLISH(Type, ...) Type##_lmsg_publish_(__FILE__, __LINE__, __VA_ARGS__)
+
+/* A listener is a void function(const Type *message, void *user). Messages arrive in the order of
+ * publishing, as the frame that their record carries ends; the pointer is good for the call. */
+#define LMSG_LISTEN(Type, listener, user) Type##_lmsg_listen_(listener, user, true)
+#define LMSG_UNLISTEN(Type, listener, user) Type##_lmsg_listen_(listener, user, false)
+
+/* Takes a type off the consoles' lists and removes its listeners, until it is declared or listened
+ * to again. */
+LMSG_API int lmsg_remove_type(const char *name);
+
+/* In a listener: whether its message came from the `send` command. */
+LMSG_API bool lmsg_was_sent(const void *message);
+
+/* A counted hold on a message. Zero is no message. */
+typedef struct lmsg_handle {
+    uint64_t id;
+} lmsg_handle;
+
+/* In a listener: keeps its message until the handle is released. */
+LMSG_API lmsg_handle lmsg_keep(const void *message);
+
+/* Any thread. After its last release a handle is stale, and gives null or LMSG_ERROR_NOT_FOUND. */
+LMSG_API const void *lmsg_kept(lmsg_handle handle);
+LMSG_API int lmsg_retain(lmsg_handle handle);
+LMSG_API int lmsg_release(lmsg_handle handle);
+
+/* Any thread. Records a named number, at level trace on the channel "plot". */
+#define LMSG_PLOT(name, value) LMSG_AT_PLOT_(name, value)
+
+/* ---- Variables ------------------------------------------------------------------------------- */
+
+/* Binds a name to the game's own memory, which may be anything that a field may be but a pointer.
+ * Its present value is the default. libmsg reads and writes it on the game's thread only.
+ *
+ *     LMSG_BIND("physics.gravity", world.gravity, "-50..50", "downward acceleration");
+ *
+ * `changed` is a void function(const char *name, void *user), called when a command changes it. */
+#define LMSG_BIND(name, variable, rules, help) \
+    LMSG_BIND_WATCHED(name, variable, rules, help, LMSG_NULL_, LMSG_NULL_)
+#define LMSG_BIND_WATCHED(name, variable, rules, help, changed, user)                           \
+    lmsg_bind_(name, &(variable), sizeof(variable), LMSG_KIND_(variable), rules, help, changed, \
+               user)
+
+LMSG_API int lmsg_unbind(const char *name);
+
+/* ---- Commands -------------------------------------------------------------------------------- */
+
+/* A running command. It is good until its handler returns or, if deferred, until lmsg_finish. One
+ * thread at a time may use it. */
+typedef struct lmsg_call lmsg_call;
+typedef void lmsg_handler(lmsg_call *call, void *user);
+
+/* Offers live values for the named argument. It must change nothing. */
+typedef struct lmsg_completion lmsg_completion;
+typedef void lmsg_completer(lmsg_completion *completion, const char *argument, void *user);
+
+/* `arguments` lists them as NAME:RULES, and the handler runs only if they are all in order:
+ *
+ *     "prefab [x:float] [y:float] [count:int:1..100]=1"      "id:uint32 text..."
+ *
+ * With no rules an argument is a string. Brackets make it optional, with zero or the default after
+ * them. A last string with "..." takes the remaining words. Users give them in order or as
+ * NAME=VALUE. `completer` may be null. */
+LMSG_API int lmsg_add_command(const char *name, const char *arguments, const char *help,
+                              lmsg_handler *handler, lmsg_completer *completer, void *user);
+
+/* Also removes a built-in command, which frees its name. */
+LMSG_API int lmsg_remove_command(const char *name);
+
+/* An argument's value, converted as a cast would: an enum's is its number, and its text its name.
+ * The text of "..." is its words joined by blanks. A name that the command lacks fails the call. */
+LMSG_API bool lmsg_arg_given(lmsg_call *call, const char *name);
+LMSG_API bool lmsg_arg_bool(lmsg_call *call, const char *name);
+LMSG_API int64_t lmsg_arg_int(lmsg_call *call, const char *name);
+LMSG_API uint64_t lmsg_arg_uint(lmsg_call *call, const char *name);
+LMSG_API double lmsg_arg_double(lmsg_call *call, const char *name);
+LMSG_API float lmsg_arg_float(lmsg_call *call, const char *name);
+LMSG_API double lmsg_arg_element(lmsg_call *call, const char *name, size_t index);
+LMSG_API const char *lmsg_arg_text(lmsg_call *call, const char *name);
+
+/* The command as it was typed, and its words: its name is word 0, and past the last comes null. */
+LMSG_API const char *lmsg_call_line(lmsg_call *call);
+LMSG_API const char *lmsg_call_word(lmsg_call *call, size_t index);
+
+/* Adds a line to the reply. Formats give what they give in a log call. */
+LMSG_API void lmsg_print(lmsg_call *call, const char *format, ...) LMSG_PRINTF_(2, 3);
+
+/* Sets the reply's value: to the JSON that the format gives, or to a string. */
+LMSG_API void lmsg_return_json(lmsg_call *call, const char *format, ...) LMSG_PRINTF_(2, 3);
+LMSG_API void lmsg_return_text(lmsg_call *call, const char *text);
+
+/* Makes the command fail, or count as unknown. The first reason given stands. */
+LMSG_API void lmsg_fail(lmsg_call *call, const char *format, ...) LMSG_PRINTF_(2, 3);
+LMSG_API void lmsg_fail_unknown(lmsg_call *call, const char *format, ...) LMSG_PRINTF_(2, 3);
+
+/* In a handler: the command goes on until lmsg_finish, which must follow, from any thread. Only its
+ * own client's later commands wait for it. */
+LMSG_API void lmsg_defer(lmsg_call *call);
+LMSG_API void lmsg_finish(lmsg_call *call);
+
+/* Sends a line to the client now, rather than with the reply. */
+LMSG_API void lmsg_progress(lmsg_call *call, const char *format, ...) LMSG_PRINTF_(2, 3);
+
+/* In a completer. libmsg picks the offers that match what is typed. `help` may be null. */
+LMSG_API void lmsg_offer(lmsg_completion *completion, const char *text, const char *help);
+
+/* In a completer: what is typed so far for an argument, or "". */
+LMSG_API const char *lmsg_completion_text(lmsg_completion *completion, const char *argument);
+
+/* For a game with a command language of its own. `handler` gets each line that does not start with
+ * a known name or, if `first`, every line. The line is not tokenised, so the call has words only if
+ * the client sent an argv. A null handler removes it. */
+LMSG_API int lmsg_set_fallback(lmsg_handler *handler, bool first, void *user);
+
+/* In a handler: has libmsg run `line` when the handler is done, as part of the same reply. That
+ * line never reaches the fallback. */
+LMSG_API void lmsg_pass(lmsg_call *call, const char *line);
+
+/* ---- Running commands from the game ---------------------------------------------------------- */
+
+/* `error` is null on success. The texts are good for the call. */
+typedef void lmsg_replied(const char *output, const char *error, void *user);
+
+/* The game's thread. Runs a command line, or each line of a config file, at once. Calls `replied`
+ * once at the end, or logs the output and errors if that is null. A line of a file that fails is
+ * reported as FILE:LINE, and the rest still run.
+ *
+ * Returns 0, LMSG_ERROR_FAILED, or LMSG_PENDING if a command waits and later frames go on. */
+LMSG_API int lmsg_run(const char *line, lmsg_replied *replied, void *user);
+LMSG_API int lmsg_run_file(const char *path, lmsg_replied *replied, void *user);
+
+/* The game's thread. Pending runs with this callback and user go on, but log their replies. */
+LMSG_API void lmsg_run_forget(lmsg_replied *replied, void *user);
 
 #ifdef __cplusplus
 }
-#define LMSG_CAST_(type, value) static_cast<type>(value)
-#define LMSG_ADDRESS_(pointer) reinterpret_cast<uintptr_t>(pointer)
-#define LMSG_NULL_ nullptr
-#else
-#define LMSG_CAST_(type, value) ((type)(value))
-#define LMSG_ADDRESS_(pointer) ((uintptr_t)(pointer))
-#define LMSG_NULL_ NULL
 #endif
 
-/* Whether a level passes the threshold that a site points to, if it points to one yet. The acquire
- * pairs with the release store that registers the site. */
-static inline bool lmsg_enabled_(const uint8_t *const *gate, uint8_t level) {
-#ifdef __GNUC__
-    const uint8_t *threshold = __atomic_load_n(gate, __ATOMIC_ACQUIRE);
-    return !threshold || __atomic_load_n(threshold, __ATOMIC_RELAXED) <= level;
-#else
-    const volatile uint8_t *threshold = *LMSG_CAST_(const uint8_t *const volatile *, gate);
-    return !threshold || *threshold <= level;
-#endif
-}
-
-/* An argument as a word. A long double does not fit, so it goes to `spill` and travels by address.
- */
-static inline uint64_t lmsg_word_double_(double value, const long double *spill) {
-    uint64_t word;
-    (void)spill;
-    memcpy(&word, &value, sizeof word);
-    return word;
-}
-
-static inline uint64_t lmsg_word_long_double_(long double value, long double *spill) {
-    *spill = value;
-    return LMSG_ADDRESS_(spill);
-}
-
-#ifdef __cplusplus
-extern "C++" {
-template <typename T> inline uint64_t lmsg_word_(T value, const long double *) {
-    return static_cast<uint64_t>(value);
-}
-template <typename T> inline uint64_t lmsg_word_(T *value, const long double *) {
-    return LMSG_ADDRESS_(value);
-}
-inline uint64_t lmsg_word_(decltype(nullptr), const long double *) {
-    return 0;
-}
-static inline uint64_t lmsg_word_(float value, const long double *spill) {
-    return lmsg_word_double_(static_cast<double>(value), spill);
-}
-static inline uint64_t lmsg_word_(double value, const long double *spill) {
-    return lmsg_word_double_(value, spill);
-}
-static inline uint64_t lmsg_word_(long double value, long double *spill) {
-    return lmsg_word_long_double_(value, spill);
-}
-}
-#define LMSG_WORD_(index, value) lmsg_word_((value), &lmsg_spill_[index]),
-#else
-static inline uint64_t lmsg_word_signed_(long long value, const long double *spill) {
-    (void)spill;
-    return (uint64_t)value;
-}
-static inline uint64_t lmsg_word_unsigned_(unsigned long long value, const long double *spill) {
-    (void)spill;
-    return value;
-}
-static inline uint64_t lmsg_word_float_(float value, const long double *spill) {
-    return lmsg_word_double_((double)value, spill);
-}
-static inline uint64_t lmsg_word_pointer_(const volatile void *value, const long double *spill) {
-    (void)spill;
-    return LMSG_ADDRESS_(value);
-}
-/* The conditional widens every integer, enum and bit-field, and leaves a pointer a pointer. */
-/* clang-format off */
-#define LMSG_WORD_(index, value)                      \
-    _Generic(1 ? (value) : 0LL,                       \
-             long long: lmsg_word_signed_,            \
-             unsigned long long: lmsg_word_unsigned_, \
-             float: lmsg_word_float_,                 \
-             double: lmsg_word_double_,               \
-             long double: lmsg_word_long_double_,     \
-             default: lmsg_word_pointer_)((value), &lmsg_spill_[index]),
-/* clang-format on */
-#endif
-
-/* LMSG_WORDS_n_(format, n arguments). LMSG_ID_ makes MSVC's older preprocessor split __VA_ARGS__.
- */
-#define LMSG_ID_(x) x
-#define LMSG_WORDS_0_(f)
-#define LMSG_WORDS_1_(f, a) LMSG_WORD_(1, a)
-#define LMSG_WORDS_2_(f, a, ...) LMSG_WORD_(2, a) LMSG_ID_(LMSG_WORDS_1_(f, __VA_ARGS__))
-#define LMSG_WORDS_3_(f, a, ...) LMSG_WORD_(3, a) LMSG_ID_(LMSG_WORDS_2_(f, __VA_ARGS__))
-#define LMSG_WORDS_4_(f, a, ...) LMSG_WORD_(4, a) LMSG_ID_(LMSG_WORDS_3_(f, __VA_ARGS__))
-#define LMSG_WORDS_5_(f, a, ...) LMSG_WORD_(5, a) LMSG_ID_(LMSG_WORDS_4_(f, __VA_ARGS__))
-#define LMSG_WORDS_6_(f, a, ...) LMSG_WORD_(6, a) LMSG_ID_(LMSG_WORDS_5_(f, __VA_ARGS__))
-#define LMSG_WORDS_7_(f, a, ...) LMSG_WORD_(7, a) LMSG_ID_(LMSG_WORDS_6_(f, __VA_ARGS__))
-#define LMSG_WORDS_8_(f, a, ...) LMSG_WORD_(8, a) LMSG_ID_(LMSG_WORDS_7_(f, __VA_ARGS__))
-#define LMSG_WORDS_9_(f, a, ...) LMSG_WORD_(9, a) LMSG_ID_(LMSG_WORDS_8_(f, __VA_ARGS__))
-#define LMSG_WORDS_10_(f, a, ...) LMSG_WORD_(10, a) LMSG_ID_(LMSG_WORDS_9_(f, __VA_ARGS__))
-#define LMSG_WORDS_11_(f, a, ...) LMSG_WORD_(11, a) LMSG_ID_(LMSG_WORDS_10_(f, __VA_ARGS__))
-#define LMSG_WORDS_12_(f, a, ...) LMSG_WORD_(12, a) LMSG_ID_(LMSG_WORDS_11_(f, __VA_ARGS__))
-#define LMSG_WORDS_13_(f, a, ...) LMSG_WORD_(13, a) LMSG_ID_(LMSG_WORDS_12_(f, __VA_ARGS__))
-#define LMSG_WORDS_14_(f, a, ...) LMSG_WORD_(14, a) LMSG_ID_(LMSG_WORDS_13_(f, __VA_ARGS__))
-#define LMSG_WORDS_15_(f, a, ...) LMSG_WORD_(15, a) LMSG_ID_(LMSG_WORDS_14_(f, __VA_ARGS__))
-#define LMSG_WORDS_16_(f, a, ...) LMSG_WORD_(16, a) LMSG_ID_(LMSG_WORDS_15_(f, __VA_ARGS__))
-#define LMSG_PICK_(f, a, b, c, d, e, g, h, i, j, k, l, m, n, o, p, q, count, ...) count
-#define LMSG_COUNT_(...) \
-    LMSG_ID_(LMSG_PICK_(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, 0))
-#define LMSG_FIRST_(first, ...) first
-#define LMSG_WORDS_(count, ...) LMSG_ID_(LMSG_WORDS_##count##_(__VA_ARGS__))
-
-#define LMSG_OFF_(level, channel, ...) ((void)sizeof(lmsg_check_(__VA_ARGS__)))
-#define LMSG_ON_(level, channel, ...) \
-    LMSG_CALL_(level, channel, LMSG_COUNT_(__VA_ARGS__), __VA_ARGS__)
-#define LMSG_CALL_(level, channel, count, ...)                                            \
-    do {                                                                                  \
-        static lmsg_site_ lmsg_here_ = {                                                  \
-            LMSG_NULL_, LMSG_NULL_, "" channel, "" LMSG_ID_(LMSG_FIRST_(__VA_ARGS__, 0)), \
-            __FILE__,   __LINE__,   level,      count};                                   \
-        LMSG_OFF_(level, channel, __VA_ARGS__);                                           \
-        if (lmsg_enabled_(&lmsg_here_.threshold, level)) {                                \
-            long double lmsg_spill_[(count) + 1];                                         \
-            const uint64_t lmsg_words_[] = {LMSG_WORDS_(count, __VA_ARGS__) 0};           \
-            (void)lmsg_spill_;                                                            \
-            lmsg_log_(&lmsg_here_, lmsg_words_);                                          \
-        }                                                                                 \
-    } while (0)
-
-#if LMSG_MIN_LEVEL <= LMSG_LEVEL_TRACE
-#define LMSG_AT_TRACE_ LMSG_ON_
-#else
-#define LMSG_AT_TRACE_ LMSG_OFF_
-#endif
-#if LMSG_MIN_LEVEL <= LMSG_LEVEL_DEBUG
-#define LMSG_AT_DEBUG_ LMSG_ON_
-#else
-#define LMSG_AT_DEBUG_ LMSG_OFF_
-#endif
-#if LMSG_MIN_LEVEL <= LMSG_LEVEL_INFO
-#define LMSG_AT_INFO_ LMSG_ON_
-#else
-#define LMSG_AT_INFO_ LMSG_OFF_
-#endif
-#if LMSG_MIN_LEVEL <= LMSG_LEVEL_WARN
-#define LMSG_AT_WARN_ LMSG_ON_
-#else
-#define LMSG_AT_WARN_ LMSG_OFF_
-#endif
-#if LMSG_MIN_LEVEL <= LMSG_LEVEL_ERROR
-#define LMSG_AT_ERROR_ LMSG_ON_
-#else
-#define LMSG_AT_ERROR_ LMSG_OFF_
-#endif
-#if LMSG_MIN_LEVEL <= LMSG_LEVEL_FATAL
-#define LMSG_AT_FATAL_ LMSG_ON_
-#else
-#define LMSG_AT_FATAL_ LMSG_OFF_
-#endif
+#include "lmsg_log_macros.h"
+#include "lmsg_type_macros.h"
 
 #endif

@@ -19,6 +19,10 @@ const char *lmsg_error_text(int error) {
         return "not found";
     case LMSG_ERROR_FULL:
         return "a limit was reached";
+    case LMSG_ERROR_FAILED:
+        return "the command failed";
+    case LMSG_PENDING:
+        return "the command goes on in later frames";
     default:
         return "unknown error";
     }
