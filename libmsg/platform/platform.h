@@ -39,6 +39,8 @@ lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user);
 void lmsg_thread_join(lmsg_thread *thread);
 void lmsg_thread_abandon(lmsg_thread *thread);
 
+void lmsg_thread_yield(void);
+
 /* Below 2^31. */
 uint32_t lmsg_thread_id(void);
 bool lmsg_thread_is_main(void);
@@ -51,6 +53,13 @@ bool lmsg_cycle_counter_is_steady(void);
 
 /* Appends the program's file name, without folder or extension. */
 void lmsg_program_name(lmsg_buffer *out);
+
+/* Appends where a run listens unasked, given "FOLDER/NAME.PID" and the run's id. */
+void lmsg_default_address(lmsg_buffer *out, const char *stem, const char *run);
+
+/* Has `ending` called during exit(), after the game's own exit handlers and destructors, which may
+ * log. Call it once. */
+void lmsg_at_exit(void (*ending)(void));
 
 /* Has `before` called ahead of a fork, and `after` in both processes. Call it once. */
 void lmsg_at_fork(void (*before)(void), void (*after)(bool in_child));
@@ -66,5 +75,9 @@ void lmsg_descriptor_forget(lmsg_file file);
  * game has closed, and returns what unplugging needs to close them again. */
 uint32_t lmsg_standard_streams_plug(void);
 void lmsg_standard_streams_unplug(uint32_t plugged);
+
+/* libuv also aborts if it cannot open its first pipe. Says whether a loop can have what it needs.
+ */
+bool lmsg_descriptors_are_spare(void);
 
 #endif

@@ -1,0 +1,119 @@
+/* lmsg_start and lmsg_stop: settings, the one run, and what exit and fork do to it. */
+#include "base/allocate.h"
+#include "control/lifetime.h"
+#include "lifecycle/run.h"
+#include "log/alerts.h"
+#include "log/channel.h"
+#include "log/channels.h"
+#include "log/rings.h"
+#include "log/sites.h"
+#include "log/writer.h"
+
+#include <stdlib.h>
+
+/* Held throughout starting and stopping, so that a second thread's exit() waits for the first's. */
+static lmsg_mutex lock = LMSG_MUTEX_INITIALIZER;
+static lmsg_run *run;
+
+static lmsg_mutex *const log_locks[] = {&lmsg_channels_lock, &lmsg_sites_lock, &lmsg_rings_lock,
+                                        &lmsg_alerts_lock};
+
+static void before_fork(void) {
+    if (lmsg_log_forked) {
+        return;
+    }
+    lmsg_mutex_lock(&lock);
+    lmsg_control_before_fork();
+    for (size_t i = 0; i < LMSG_COUNT_OF(log_locks); i++) {
+        lmsg_mutex_lock(log_locks[i]);
+    }
+}
+
+/* The child of a game that is not running is left as it is, and may start libmsg itself. */
+static void after_fork(bool in_child) {
+    if (lmsg_log_forked) {
+        return;
+    }
+    for (size_t i = 0; i < LMSG_COUNT_OF(log_locks); i++) {
+        lmsg_mutex_unlock(log_locks[i]);
+    }
+    lmsg_control_after_fork();
+    if (in_child) {
+        lmsg_log_forked = run != NULL;
+        lmsg_alerts_after_fork();
+        lmsg_writer_leave();
+    }
+    lmsg_mutex_unlock(&lock);
+}
+
+static const char *setting(const char *variable, const char *configured) {
+    const char *value = getenv(variable);
+    value = value && *value ? value : configured;
+    return value && *value ? value : NULL;
+}
+
+static void configure_levels(const char *list) {
+    lmsg_buffer error = {0};
+    if (!lmsg_channels_configure(lmsg_slice_of(list), &error)) {
+        lmsg_log_lack("the levels \"%s\" are ignored: %s", list, lmsg_buffer_text(&error));
+    }
+    lmsg_buffer_free(&error);
+}
+
+static int start(lmsg_config config) {
+    lmsg_buffer listen = {0};
+    const char *more = setting("LMSG_LISTEN", NULL);
+    config.listen = config.listen && *config.listen ? config.listen : NULL;
+    if (more) {
+        lmsg_buffer_printf(&listen, "%s%s%s", config.listen ? config.listen : "",
+                           config.listen ? "," : "", more);
+        config.listen = lmsg_buffer_text(&listen);
+    }
+    config.name = setting("LMSG_NAME", config.name);
+    config.token = setting("LMSG_TOKEN", config.token);
+    config.folder = setting("LMSG_DIR", config.folder);
+    config.file = setting("LMSG_FILE", config.file);
+    configure_levels(setting("LMSG_LEVEL", config.level));
+
+    lmsg_control_start(config.frame_budget_us);
+    const int error = listen.failed ? LMSG_ERROR_MEMORY : lmsg_run_start(&config, &run);
+    if (error != 0) {
+        lmsg_control_stop();
+    }
+    lmsg_buffer_free(&listen);
+    return error;
+}
+
+int lmsg_start(const lmsg_config *config) {
+    static bool hooked;
+    if (lmsg_log_forked) {
+        return LMSG_ERROR_STATE;
+    }
+    lmsg_mutex_lock(&lock);
+    if (!hooked) {
+        hooked = true;
+        lmsg_at_fork(before_fork, after_fork);
+        lmsg_at_exit(lmsg_stop);
+    }
+    const int error = run ? LMSG_ERROR_STATE : start(config ? *config : (lmsg_config){0});
+    lmsg_mutex_unlock(&lock);
+    return error;
+}
+
+void lmsg_stop(void) {
+    if (lmsg_log_forked || lmsg_this_writer.internal) {
+        return;
+    }
+    lmsg_mutex_lock(&lock);
+    if (run) {
+        lmsg_control_stop();
+        lmsg_run_stop(run);
+        run = NULL;
+    }
+    lmsg_mutex_unlock(&lock);
+}
+
+void lmsg_set_allocator(void *(*resize)(void *block, size_t old_size, size_t new_size, void *user),
+                        void *user) {
+    lmsg_allocate_with(resize, user);
+}

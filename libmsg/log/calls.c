@@ -1,0 +1,129 @@
+/* The public log calls: what the macros expand to, and the calls for run-time text. */
+#include "format/printf.h"
+#include "log/channel.h"
+#include "log/sites.h"
+#include "log/writer.h"
+
+#include <errno.h>
+#include <lmsg.h>
+
+/* A site's fields cannot be _Atomic in a header that C++ reads too. Their release stores pair with
+ * the acquire loads here and in lmsg_enabled_. */
+#define AS_ATOMIC(field) ((const void *_Atomic *)(void *)&(field))
+
+static LMSG_NOINLINE const lmsg_site *register_call(lmsg_site_ *here) {
+    if (lmsg_log_forked) {
+        return NULL;
+    }
+    const int game_errno = errno;
+    lmsg_buffer source = {0};
+    lmsg_site_append_source(&source, here->file, here->line);
+    const lmsg_definition definition = {
+        .kind = LMSG_SITE_PRINTF,
+        .level = here->level,
+        .channel = lmsg_slice_of(here->channel[0] ? here->channel : "-"),
+        .type = LMSG_SLICE("Log"),
+        .source = lmsg_buffer_slice(&source),
+        .detail = lmsg_slice_of(here->format),
+    };
+    const lmsg_site *site =
+        source.failed ? NULL : lmsg_site_register_call(&definition, here->argument_count);
+    if (site) {
+        atomic_store_explicit(AS_ATOMIC(here->registered), site, memory_order_release);
+        atomic_store_explicit(AS_ATOMIC(here->threshold), (const void *)site->threshold,
+                              memory_order_release);
+    }
+    lmsg_buffer_free(&source);
+    errno = game_errno;
+    return site;
+}
+
+static LMSG_NOINLINE void log_anything(lmsg_site_ *here, const lmsg_site *site,
+                                       const uint64_t *words) {
+    site = site ? site : register_call(here);
+    if (!site) {
+        lmsg_log_begin(NULL, 0);
+    } else if (lmsg_site_is_enabled(site)) {
+        lmsg_capture_sizes sizes;
+        lmsg_capture_measure(&site->capture, words, &sizes);
+        lmsg_entry *entry = lmsg_writer_begin(site->id, sizes.payload);
+        if (entry) {
+            entry->cut = sizes.cut;
+            lmsg_capture_copy(&site->capture, words, &sizes, entry + 1);
+            lmsg_writer_commit(entry);
+        }
+    }
+}
+
+void lmsg_log_(lmsg_site_ *site, const uint64_t *words) {
+    const lmsg_site *known =
+        atomic_load_explicit(AS_ATOMIC(site->registered), memory_order_acquire);
+    if (LMSG_LIKELY(known && known->capture.blob_count == 0)) {
+        lmsg_ring *ring = lmsg_this_writer.ring;
+        const uint32_t count = known->capture.word_count;
+        const uint32_t size = (uint32_t)(sizeof(lmsg_entry) + count * sizeof *words);
+        if (LMSG_LIKELY(lmsg_ring_has_room(ring, size))) {
+            lmsg_entry *entry = lmsg_ring_next(ring);
+            /* Volatile keeps this a loop: for a few words a call of memcpy costs more. */
+            volatile uint64_t *payload = (volatile uint64_t *)(entry + 1);
+            for (uint32_t i = 0; i < count; i++) {
+                payload[i] = words[i];
+            }
+            lmsg_writer_stamp(entry, known->id, size);
+            lmsg_ring_commit(ring, size);
+            return;
+        }
+    }
+    log_anything(site, known, words);
+}
+
+static LMSG_NOINLINE const lmsg_site *register_text(lmsg_channel *channel, uint8_t level) {
+    const lmsg_site *site = lmsg_site_register(&(lmsg_definition){
+        .kind = LMSG_SITE_TEXT,
+        .level = level,
+        .channel = channel->name,
+        .type = LMSG_SLICE("Log"),
+        .source = LMSG_SLICE("-"),
+    });
+    /* The release pairs with the acquire in text_site. */
+    atomic_store_explicit(&channel->text_sites[level], site, memory_order_release);
+    return site;
+}
+
+/* Null if memory ran out. A level out of range counts as the nearest one. */
+static inline const lmsg_site *text_site(int level, const char *name) {
+    lmsg_channel *channel = lmsg_channel_find(lmsg_slice_of(name));
+    if (!channel) {
+        return NULL;
+    }
+    const uint8_t index = (uint8_t)LMSG_MAX(LMSG_LEVEL_TRACE, LMSG_MIN(level, LMSG_LEVEL_FATAL));
+    const lmsg_site *site = atomic_load_explicit(&channel->text_sites[index], memory_order_acquire);
+    return site ? site : register_text(channel, index);
+}
+
+static inline void write_text(const lmsg_site *site, lmsg_slice text) {
+    const lmsg_slice kept = lmsg_slice_first(text, LMSG_MESSAGE_LIMIT);
+    lmsg_entry *entry = lmsg_log_begin(site, (uint32_t)kept.length);
+    if (entry) {
+        entry->cut = (uint32_t)LMSG_MIN(text.length - kept.length, UINT32_MAX);
+        memcpy(entry + 1, kept.data, kept.length);
+        lmsg_writer_commit(entry);
+    }
+}
+
+void lmsg_write(int level, const char *channel, const char *text, size_t length) {
+    const lmsg_site *site = text_site(level, channel);
+    if (!site || lmsg_site_is_enabled(site)) {
+        write_text(site, text ? (lmsg_slice){text, length} : lmsg_slice_of(length ? "(null)" : ""));
+    }
+}
+
+void lmsg_vwrite(int level, const char *channel, const char *format, va_list arguments) {
+    const lmsg_site *site = text_site(level, channel);
+    if (!site || lmsg_site_is_enabled(site)) {
+        lmsg_buffer text = {0};
+        lmsg_printf_list(&text, format ? format : "(null)", arguments);
+        write_text(text.failed ? NULL : site, lmsg_buffer_slice(&text));
+        lmsg_buffer_free(&text);
+    }
+}

@@ -1,0 +1,50 @@
+/* The game's side of the recorder: creating the file, and handing out its regions. What the file
+ * has no room for is kept in private memory, where it works as well but does not survive a crash.
+ */
+#ifndef LMSG_LOG_RECORDER_H
+#define LMSG_LOG_RECORDER_H
+
+#include "recorder/layout.h"
+#include "system/system.h"
+
+enum {
+    LMSG_HISTORY_SIZE = 9 * LMSG_MIB + 512 * LMSG_KIB,
+    LMSG_SITES_SIZE = 8 * LMSG_MIB,
+};
+
+typedef struct lmsg_recorder {
+    lmsg_recorder_header *header;
+    char *history;
+    char *shared_ring; /* ring 0's region */
+    char *sites;       /* null if the file takes no more of them */
+    uint64_t sites_reserved;
+    lmsg_file file;
+    lmsg_file lock;    /* a mapping would pass the lock on to a forked child, so this has none */
+    bool whole;        /* the file holds the history and the shared ring, not just the header */
+    _Atomic int error; /* the first errno that kept something out of the file */
+    lmsg_buffer path;  /* the temporary one, until it is published */
+} lmsg_recorder;
+
+/* One that is not open, and may be closed. */
+#define LMSG_NO_RECORDER \
+    { .file = LMSG_NO_FILE, .lock = LMSG_NO_FILE }
+
+/* Creates the file under a temporary name; with a null folder, no file. False if memory ran out;
+ * it must be closed either way. */
+bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char *name,
+                        const char *run);
+
+/* Gives the file the name by which consoles find the game. */
+void lmsg_recorder_publish(lmsg_recorder *recorder, const char *stem, const char *address);
+
+/* Regions of threads' rings stay mapped: their owners unmap them. An unpublished file is removed.
+ */
+void lmsg_recorder_close(lmsg_recorder *recorder);
+
+/* Maps the region of ring 1, 2, ... in turn, or returns null. One thread at a time. */
+char *lmsg_recorder_add_ring(lmsg_recorder *recorder, uint32_t index);
+
+/* Appends an encoded definition to the site table. One thread at a time. */
+void lmsg_recorder_add_site(lmsg_recorder *recorder, lmsg_slice definition);
+
+#endif

@@ -1,0 +1,130 @@
+/* Threads and locks, on POSIX. */
+#include "platform/platform.h"
+
+#include "base/allocate.h"
+
+#include <locale.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+struct lmsg_thread {
+    pthread_t handle;
+    void (*run)(void *user);
+    void *user;
+    _Atomic uint32_t holders; /* the thread and its starter; the last to let go frees this */
+};
+
+void lmsg_mutex_lock(lmsg_mutex *mutex) {
+    pthread_mutex_lock(mutex);
+}
+
+void lmsg_mutex_unlock(lmsg_mutex *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex) {
+    /* A thread cancelled here would end with the mutex held. */
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    pthread_cond_wait(condition, mutex);
+    pthread_setcancelstate(cancellation, NULL);
+}
+
+void lmsg_condition_wake_all(lmsg_condition *condition) {
+    pthread_cond_broadcast(condition);
+}
+
+static void let_go(lmsg_thread *thread) {
+    if (atomic_fetch_sub(&thread->holders, 1) == 1) {
+        lmsg_free(thread);
+    }
+}
+
+static void *enter(void *argument) {
+    lmsg_thread *thread = argument;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (plain) {
+        uselocale(plain);
+    }
+#ifdef __linux__
+    pthread_setname_np(pthread_self(), "lmsg");
+#endif
+    thread->run(thread->user);
+    if (plain) {
+        uselocale(LC_GLOBAL_LOCALE);
+        freelocale(plain);
+    }
+    let_go(thread);
+    return NULL;
+}
+
+lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user) {
+    lmsg_thread *thread = lmsg_allocate(sizeof *thread);
+    if (!thread) {
+        return NULL;
+    }
+    *thread = (lmsg_thread){.run = run, .user = user, .holders = 2};
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = pthread_create(&thread->handle, NULL, enter, thread);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error != 0) {
+        lmsg_free(thread);
+        return NULL;
+    }
+    return thread;
+}
+
+void lmsg_thread_join(lmsg_thread *thread) {
+    pthread_join(thread->handle, NULL);
+    let_go(thread);
+}
+
+void lmsg_thread_abandon(lmsg_thread *thread) {
+    pthread_detach(thread->handle);
+    let_go(thread);
+}
+
+void lmsg_thread_yield(void) {
+    sched_yield();
+}
+
+uint32_t lmsg_thread_id(void) {
+#ifdef __APPLE__
+    return pthread_mach_thread_np(pthread_self()) & INT32_MAX;
+#else
+    return (uint32_t)gettid();
+#endif
+}
+
+bool lmsg_thread_is_main(void) {
+#ifdef __APPLE__
+    return pthread_main_np() != 0;
+#else
+    return gettid() == getpid();
+#endif
+}
+
+static pthread_key_t end_key;
+static bool end_key_exists;
+static void (*_Atomic on_end)(void);
+
+static void at_end(void *unused) {
+    (void)unused;
+    atomic_load (&on_end)();
+}
+
+static void create_end_key(void) {
+    end_key_exists = pthread_key_create(&end_key, at_end) == 0;
+}
+
+bool lmsg_thread_at_end(void (*ended)(void)) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    atomic_store(&on_end, ended);
+    pthread_once(&once, create_end_key);
+    return end_key_exists && pthread_setspecific(end_key, &end_key) == 0;
+}

@@ -1,0 +1,97 @@
+/* The runtime folder, on POSIX. */
+#include "system/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static void append_default(lmsg_buffer *path) {
+    struct stat status;
+    const char *parent = "/dev/shm";
+    if (stat(parent, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        const char *temporary = variable("TMPDIR");
+        parent = temporary ? temporary : "/tmp";
+    }
+    lmsg_buffer_printf(path, "%s/lmsg-%lu", parent, (unsigned long)geteuid());
+}
+
+/* Absolute, so that it stays right when the game changes its folder. A last "/" or "/." is dropped,
+ * since it would make lstat follow a link. */
+static void append_chosen(lmsg_buffer *path, lmsg_slice chosen) {
+    char *current = chosen.data[0] == '/' ? NULL : getcwd(NULL, 0);
+    if (current) {
+        lmsg_buffer_printf(path, "%s/", current);
+        free(current);
+    }
+    lmsg_buffer_append_slice(path, chosen);
+    while (path->length > 2 &&
+           (path->data[path->length - 1] == '/' ||
+            (path->data[path->length - 1] == '.' && path->data[path->length - 2] == '/'))) {
+        path->length--;
+    }
+}
+
+static int check(const char *path, bool create, const char **cause) {
+    struct stat status;
+    if ((create && mkdir(path, S_IRWXU) != 0 && errno != EEXIST) || lstat(path, &status) != 0) {
+        const int error = errno;
+        *cause = strerror(error);
+        return error;
+    }
+    if (S_ISLNK(status.st_mode)) {
+        *cause = "it is a link";
+    } else if (!S_ISDIR(status.st_mode)) {
+        *cause = "it is not a folder";
+    } else if (status.st_uid != geteuid()) {
+        *cause = "it belongs to another user";
+    } else if (status.st_mode & (S_IWGRP | S_IWOTH)) {
+        *cause = "other users can write to it";
+    } else if (create && (status.st_mode & (S_IRWXG | S_IRWXO)) && chmod(path, S_IRWXU) != 0) {
+        *cause = "its mode cannot be set to 0700";
+    } else {
+        return 0;
+    }
+    return EACCES;
+}
+
+int lmsg_runtime_folder(const char *chosen, bool create, lmsg_buffer *path, lmsg_buffer *error) {
+    const size_t start = path->length;
+    chosen = chosen && *chosen ? chosen : variable("LMSG_DIR");
+    if (chosen) {
+        append_chosen(path, lmsg_slice_of(chosen));
+    } else {
+        append_default(path);
+    }
+    if (path->failed) {
+        lmsg_buffer_append_text(error, "out of memory");
+        return ENOMEM;
+    }
+    const char *folder = lmsg_buffer_text(path) + start;
+    const char *cause = NULL;
+    const int result = check(folder, create, &cause);
+    if (result != 0) {
+        lmsg_buffer_printf(error, "cannot use the runtime folder %s: %s", folder, cause);
+    }
+    return result;
+}
+
+int lmsg_folder_each(const char *path, void (*visit)(const char *name, void *user), void *user) {
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return errno;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            visit(entry->d_name, user);
+        }
+    }
+    closedir(folder);
+    return 0;
+}
