@@ -1,4 +1,4 @@
-/* Who a run is and where it can be found: its name, its random id and its files' names. */
+/* Who a run is and where it can be found: its name, its random id and its runtime folder. */
 #ifndef LMSG_LIFECYCLE_IDENTITY_H
 #define LMSG_LIFECYCLE_IDENTITY_H
 
@@ -8,10 +8,7 @@
 typedef struct lmsg_identity {
     char name[LMSG_NAME_LIMIT + 1];
     char run[17];
-    /* All three are null if the runtime folder is unusable. */
-    char *folder;
-    char *stem; /* "FOLDER/NAME.PID", which no other run's recorder has */
-    char *address;
+    char *folder; /* null if it is unusable */
 } lmsg_identity;
 
 /* A null name or folder means the default. Returns 0 or a public error code. */

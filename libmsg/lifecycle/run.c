@@ -18,6 +18,7 @@ enum {
 
 struct lmsg_run {
     lmsg_identity identity;
+    lmsg_buffer address;
     lmsg_recorder recorder;
     lmsg_pump *pump;
     lmsg_server *server;
@@ -122,18 +123,26 @@ static void close_loop(lmsg_run *run) {
 }
 
 static lmsg_server *open_server(lmsg_run *run, const lmsg_config *config) {
+    lmsg_stem_path stem = lmsg_stem_path_of(&run->recorder.stem, LMSG_STEM_RECORDER);
+    const bool has_stem = run->recorder.is_draft && stem.text[0] != '\0';
+    if (has_stem) {
+        *strrchr(stem.text, '.') = '\0';
+        lmsg_default_address(&run->address, stem.text, run->identity.run);
+    }
     const lmsg_server_settings settings = {
         .name = run->identity.name,
         .run = run->identity.run,
-        .stem = run->identity.stem,
-        .address = run->identity.address,
+        .stem = has_stem ? stem.text : NULL,
+        .address = has_stem ? lmsg_buffer_text(&run->address) : NULL,
         .listen = config->listen,
         .token = config->token,
         .file = config->file,
         .file_rotate_bytes = config->file_rotate_bytes,
         .file_rotate_keep = config->file_rotate_keep,
     };
-    return lmsg_server_open(&run->loop, lmsg_pump_history(run->pump), &settings);
+    return run->address.failed
+               ? NULL
+               : lmsg_server_open(&run->loop, lmsg_pump_history(run->pump), &settings);
 }
 
 /* Nothing here can fail, so what was logged before the start is never taken and then lost. */
@@ -144,7 +153,7 @@ static void go_live(lmsg_run *run) {
     lmsg_rings_open(&run->recorder);
     lmsg_pump_start(run->pump);
     if (run->identity.folder) {
-        lmsg_recorder_publish(&run->recorder, run->identity.stem, run->identity.address);
+        lmsg_recorder_publish(&run->recorder, lmsg_buffer_text(&run->address));
         run->pruner = lmsg_thread_start(prune_thread, run);
     }
 }
@@ -208,6 +217,7 @@ void lmsg_run_stop(lmsg_run *run) {
     }
     lmsg_pump_destroy(run->pump);
     lmsg_recorder_close(&run->recorder);
+    lmsg_buffer_free(&run->address);
     lmsg_identity_free(&run->identity);
     lmsg_free(run);
 }

@@ -5,7 +5,6 @@
 #include "platform/platform.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 
 enum {
@@ -49,22 +48,25 @@ static void close_file(lmsg_recorder *recorder) {
     lmsg_file_close(recorder->file);
     lmsg_file_close(recorder->lock);
     recorder->file = recorder->lock = LMSG_NO_FILE;
-    if (recorder->path.length > 0) {
-        lmsg_file_remove(lmsg_buffer_text(&recorder->path));
-    }
-    lmsg_buffer_free(&recorder->path);
 }
 
-/* Returns the header's region, or null having left no file. */
-static char *create_file(lmsg_recorder *recorder, const char *folder, const char *name,
-                         const char *run) {
-    lmsg_buffer_printf(&recorder->path, "%s/.%s.%" PRIu32 ".%s.new", folder, name,
-                       lmsg_process_id(), run);
-    const char *path = lmsg_buffer_text(&recorder->path);
+static void remove_draft(lmsg_recorder *recorder) {
+    if (recorder->is_draft) {
+        recorder->is_draft = false;
+        lmsg_file_remove(lmsg_stem_path_of(&recorder->stem, LMSG_STEM_DRAFT).text);
+    }
+}
+
+/* Returns the header's region, or null having closed the file. The draft keeps its name even then,
+ * since it holds the stem until the game listens. */
+static char *create_file(lmsg_recorder *recorder, const char *folder, const char *name) {
+    const int error =
+        lmsg_stem_claim(folder, name, lmsg_process_id(), &recorder->stem, &recorder->file);
+    recorder->is_draft = error == 0;
+    const lmsg_stem_path draft = lmsg_stem_path_of(&recorder->stem, LMSG_STEM_DRAFT);
     char *header = NULL;
-    if (succeeded(recorder, recorder->path.failed ? ENOMEM : 0) &&
-        adopt(recorder, lmsg_file_create(path, &recorder->file), &recorder->file) &&
-        adopt(recorder, lmsg_file_open(path, &recorder->lock), &recorder->lock) &&
+    if (adopt(recorder, error, &recorder->file) &&
+        adopt(recorder, lmsg_file_open(draft.text, &recorder->lock), &recorder->lock) &&
         succeeded(recorder, lmsg_file_lock(recorder->lock))) {
         header = map_region(recorder, 0, HEADER_SIZE);
     }
@@ -97,8 +99,8 @@ static void write_header(const lmsg_recorder *recorder, const char *name, const 
 
 bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char *name,
                         const char *run) {
-    *recorder = (lmsg_recorder)LMSG_NO_RECORDER;
-    char *header = folder ? create_file(recorder, folder, name, run) : NULL;
+    *recorder = LMSG_NO_RECORDER;
+    char *header = folder ? create_file(recorder, folder, name) : NULL;
     char *body = map_region(recorder, HISTORY_OFFSET, BODY_SIZE);
     recorder->whole = body != NULL;
     if (recorder->whole) {
@@ -114,19 +116,15 @@ bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char 
     return true;
 }
 
-void lmsg_recorder_publish(lmsg_recorder *recorder, const char *stem, const char *address) {
-    if (recorder->file == LMSG_NO_FILE) {
-        return;
-    }
+void lmsg_recorder_publish(lmsg_recorder *recorder, const char *address) {
     snprintf(recorder->header->address, sizeof recorder->header->address, "%s", address);
-    lmsg_buffer path = {0};
-    lmsg_buffer_printf(&path, "%s.rec", stem);
-    if (succeeded(recorder, path.failed ? ENOMEM
-                                        : lmsg_file_rename(lmsg_buffer_text(&recorder->path),
-                                                           lmsg_buffer_text(&path), false))) {
-        lmsg_buffer_free(&recorder->path);
+    const lmsg_stem_path draft = lmsg_stem_path_of(&recorder->stem, LMSG_STEM_DRAFT);
+    const lmsg_stem_path path = lmsg_stem_path_of(&recorder->stem, LMSG_STEM_RECORDER);
+    if (recorder->file != LMSG_NO_FILE &&
+        succeeded(recorder, lmsg_file_rename(draft.text, path.text, false))) {
+        recorder->is_draft = false;
     }
-    lmsg_buffer_free(&path);
+    remove_draft(recorder);
 }
 
 void lmsg_recorder_close(lmsg_recorder *recorder) {
@@ -134,6 +132,7 @@ void lmsg_recorder_close(lmsg_recorder *recorder) {
     lmsg_pages_unmap(recorder->sites, LMSG_SITES_SIZE);
     lmsg_pages_unmap(recorder->history, BODY_SIZE);
     close_file(recorder);
+    remove_draft(recorder);
 }
 
 char *lmsg_recorder_add_ring(lmsg_recorder *recorder, uint32_t index) {

@@ -5,7 +5,7 @@
 #define LMSG_LOG_RECORDER_H
 
 #include "recorder/layout.h"
-#include "system/system.h"
+#include "recovery/stem.h"
 
 enum {
     LMSG_HISTORY_SIZE = 9 * LMSG_MIB + 512 * LMSG_KIB,
@@ -22,20 +22,20 @@ typedef struct lmsg_recorder {
     lmsg_file lock;    /* a mapping would pass the lock on to a forked child, so this has none */
     bool whole;        /* the file holds the history and the shared ring, not just the header */
     _Atomic int error; /* the first errno that kept something out of the file */
-    lmsg_buffer path;  /* the temporary one, until it is published */
+    lmsg_stem stem;
+    bool is_draft; /* the file exists under its temporary name */
 } lmsg_recorder;
 
 /* One that is not open, and may be closed. */
-#define LMSG_NO_RECORDER \
-    { .file = LMSG_NO_FILE, .lock = LMSG_NO_FILE }
+#define LMSG_NO_RECORDER ((lmsg_recorder){.file = LMSG_NO_FILE, .lock = LMSG_NO_FILE})
 
-/* Creates the file under a temporary name; with a null folder, no file. False if memory ran out;
- * it must be closed either way. */
+/* Claims a stem and creates its draft; with a null folder, there is no file. The folder's path is
+ * borrowed. False if memory ran out; it must be closed either way. */
 bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char *name,
                         const char *run);
 
 /* Gives the file the name by which consoles find the game. */
-void lmsg_recorder_publish(lmsg_recorder *recorder, const char *stem, const char *address);
+void lmsg_recorder_publish(lmsg_recorder *recorder, const char *address);
 
 /* Regions of threads' rings stay mapped: their owners unmap them. An unpublished file is removed.
  */

@@ -54,6 +54,28 @@ int lmsg_file_remove(const char *path) {
     return result_of(unlink(path));
 }
 
+int lmsg_file_read(lmsg_file file, uint64_t offset, void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count =
+            pread((int)file, (char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count > 0) {
+            done += (size_t)count;
+        } else if (count == 0 || errno != EINTR) {
+            return count == 0 ? EIO : errno;
+        }
+    }
+    return 0;
+}
+
+int lmsg_file_modified(const char *path, int64_t *unix_ns) {
+    struct stat status;
+    if (lstat(path, &status) != 0) {
+        return errno;
+    }
+    *unix_ns = (int64_t)status.st_mtime * 1000000000;
+    return 0;
+}
+
 int lmsg_file_rename(const char *from, const char *to, bool replace) {
 #ifdef __APPLE__
     return result_of(renamex_np(from, to, replace ? 0 : RENAME_EXCL));

@@ -32,6 +32,12 @@ void lmsg_file_close(lmsg_file file);
 int lmsg_file_size(lmsg_file file, uint64_t *size);
 int lmsg_file_remove(const char *path);
 
+/* Reads exactly `size` bytes. EIO if the file ends first. */
+int lmsg_file_read(lmsg_file file, uint64_t offset, void *bytes, size_t size);
+
+/* Of the name itself, not of what a link points to. */
+int lmsg_file_modified(const char *path, int64_t *unix_ns);
+
 /* Gives a file another name. EEXIST if that is taken, unless `replace`. */
 int lmsg_file_rename(const char *from, const char *to, bool replace);
 
