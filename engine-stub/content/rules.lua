@@ -1,0 +1,2 @@
+-- Numbers that the prefabs and the level share.
+return { walkers = 8 }
