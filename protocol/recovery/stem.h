@@ -4,6 +4,7 @@
 #ifndef LMSG_RECOVERY_STEM_H
 #define LMSG_RECOVERY_STEM_H
 
+#include "base/bounds.h"
 #include "system/system.h"
 
 typedef enum lmsg_stem_file {
@@ -16,7 +17,7 @@ typedef enum lmsg_stem_file {
 
 typedef struct lmsg_stem {
     const char *folder; /* borrowed */
-    char name[40];
+    char name[LMSG_NAME_LIMIT + 1];
     uint32_t pid;
     uint32_t twin; /* N, or 0 */
 } lmsg_stem;
@@ -35,8 +36,19 @@ lmsg_stem_path lmsg_stem_path_of(const lmsg_stem *stem, lmsg_stem_file file);
 int lmsg_stem_claim(const char *folder, const char *name, uint32_t pid, lmsg_stem *stem,
                     lmsg_file *draft);
 
+/* Creates the draft of this very stem; EEXIST if another holds it. Releasing closes and removes it.
+ */
+int lmsg_stem_take(const lmsg_stem *stem, lmsg_file *draft);
+void lmsg_stem_release(const lmsg_stem *stem, lmsg_file draft);
+
 /* Reads the name of a folder's entry. False if it is not one of a game's files. */
 bool lmsg_stem_parse(const char *folder, const char *entry, lmsg_stem *stem, lmsg_stem_file *file);
+
+/* Whether the text holds only what a name may: letters, digits, `_` and `-`. */
+bool lmsg_stem_is_plain(lmsg_slice text);
+
+bool lmsg_stem_has(const lmsg_stem *stem, lmsg_stem_file file);
+void lmsg_stem_remove(const lmsg_stem *stem, lmsg_stem_file file);
 
 /* Whether a live game holds the stem's recorder or listens on its socket. */
 bool lmsg_stem_is_live(const lmsg_stem *stem);
