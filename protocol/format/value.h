@@ -40,6 +40,10 @@ typedef struct lmsg_value_type {
     const lmsg_value_member *members;
 } lmsg_value_type;
 
+/* The type of one number or bool, as large as the C type or expression `like`. */
+#define LMSG_VALUE_SCALAR(of_kind, like) \
+    ((lmsg_value_type){.kind = (of_kind), .size = sizeof(like), .count = 1})
+
 static inline size_t lmsg_value_size(const lmsg_value_type *type) {
     return (size_t)type->size * type->count;
 }
@@ -66,6 +70,9 @@ lmsg_slice lmsg_value_text(const lmsg_value_type *type, const void *value);
 
 /* One element of any other value, for checking a range. */
 double lmsg_value_element(const lmsg_value_type *type, const void *value, uint32_t index);
+
+/* The first member with that number, or null. */
+const lmsg_value_member *lmsg_value_find_member(const lmsg_value_type *type, uint64_t number);
 
 /* Reads all of `text`. On failure the value is untouched, and `error`, unless null, gets the cause,
  * as in `"300" is out of range; use 0 to 255`. CHARS must leave room for a terminator, and are

@@ -1,0 +1,171 @@
+/* Checks a number's syntax, and leaves its rounding to the C library. */
+#include "format/numeral.h"
+
+#include "format/digits.h"
+#include "format/element.h"
+
+#include <stdlib.h>
+
+enum {
+    DECIDING_DIGITS = 780, /* of those after them, only whether any is not 0 can move a double */
+    EXPONENT_LIMIT = 1000000000,
+};
+
+static bool take(lmsg_slice *text, lmsg_slice prefix) {
+    const bool found = lmsg_slice_starts_with_blind(*text, prefix);
+    *text = lmsg_slice_after(*text, found ? prefix.length : 0);
+    return found;
+}
+
+/* Says whether it was a minus. */
+static bool take_sign(lmsg_slice *text) {
+    const bool has_sign = text->length > 0 && (text->data[0] == '-' || text->data[0] == '+');
+    const bool negative = has_sign && text->data[0] == '-';
+    *text = lmsg_slice_after(*text, has_sign);
+    return negative;
+}
+
+static uint32_t digit_value(char byte) {
+    const char letter = lmsg_lower(byte);
+    if (byte >= '0' && byte <= '9') {
+        return (uint32_t)(byte - '0');
+    }
+    return letter >= 'a' && letter <= 'f' ? (uint32_t)(letter - 'a' + 10) : UINT32_MAX;
+}
+
+static lmsg_reading read_digits(lmsg_slice text, uint32_t base, uint64_t most, uint64_t *number) {
+    lmsg_reading reading = text.length > 0 ? LMSG_READING_GOOD : LMSG_READING_JUNK;
+    *number = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        const uint32_t digit = digit_value(text.data[i]);
+        if (digit >= base) {
+            return LMSG_READING_JUNK;
+        }
+        if (digit > most || *number > (most - digit) / base) {
+            reading = LMSG_READING_OUT_OF_RANGE;
+            *number = most;
+        } else {
+            *number = *number * base + digit;
+        }
+    }
+    return reading;
+}
+
+lmsg_reading lmsg_numeral_integer(lmsg_slice text, uint32_t size, bool is_signed, uint64_t *word) {
+    const bool negative = take_sign(&text);
+    const uint32_t base = take(&text, LMSG_SLICE("0x")) ? 16 : 10;
+    const uint64_t ones = lmsg_low_unsigned(UINT64_MAX, size);
+    const uint64_t most = is_signed ? ones / 2 + negative : negative ? 0 : ones;
+    const lmsg_reading reading = read_digits(text, base, most, word);
+    *word = (negative ? 0 - *word : *word) & ones;
+    return reading;
+}
+
+/* A decimal number rewritten with no point, as in "125e-1", which reads alike in every locale. */
+typedef struct pointless {
+    char text[DECIDING_DIGITS + 2 + LMSG_DIGITS_ROOM];
+    size_t length;
+    int64_t exponent;
+} pointless;
+
+/* False if there is no digit. */
+static bool take_mantissa(lmsg_slice *text, pointless *number) {
+    bool has_point = false;
+    bool has_digit = false;
+    bool has_more = false;
+    for (; text->length > 0; *text = lmsg_slice_after(*text, 1)) {
+        const char byte = text->data[0];
+        if (byte == '.' && !has_point) {
+            has_point = true;
+            continue;
+        }
+        if (digit_value(byte) > 9) {
+            break;
+        }
+        has_digit = true;
+        number->exponent -= has_point;
+        if (number->length == DECIDING_DIGITS) {
+            number->exponent++;
+            has_more |= byte != '0';
+        } else if (number->length > 0 || byte != '0') {
+            number->text[number->length++] = byte;
+        }
+    }
+    if (has_more) {
+        number->text[number->length++] = '1';
+        number->exponent--;
+    }
+    return has_digit;
+}
+
+static bool read_exponent(lmsg_slice text, pointless *number) {
+    if (text.length == 0) {
+        return true;
+    }
+    if (!take(&text, LMSG_SLICE("e"))) {
+        return false;
+    }
+    const bool negative = take_sign(&text);
+    uint64_t magnitude;
+    const lmsg_reading reading = read_digits(text, 10, EXPONENT_LIMIT, &magnitude);
+    number->exponent += negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return reading != LMSG_READING_JUNK;
+}
+
+static lmsg_reading read_decimal(lmsg_slice text, uint32_t size, uint64_t infinity,
+                                 uint64_t *word) {
+    pointless number;
+    number.length = 0;
+    number.exponent = 0;
+    if (!take_mantissa(&text, &number) || !read_exponent(text, &number)) {
+        return LMSG_READING_JUNK;
+    }
+    if (number.length == 0) {
+        *word = 0;
+        return LMSG_READING_GOOD;
+    }
+    number.text[number.length] = 'e';
+    *lmsg_digits_signed(number.text + number.length + 1, number.exponent) = '\0';
+    if (size == sizeof(float)) {
+        const float narrow = strtof(number.text, NULL);
+        *word = lmsg_element_load(&narrow, sizeof narrow);
+    } else {
+        const double wide = strtod(number.text, NULL);
+        *word = lmsg_element_load(&wide, sizeof wide);
+    }
+    return *word == 0 || *word == infinity ? LMSG_READING_OUT_OF_RANGE : LMSG_READING_GOOD;
+}
+
+/* Reads what follows "nan": nothing, or the mantissa's bits as in "(0x1)". */
+static lmsg_reading read_nan(lmsg_slice text, uint64_t implied_bit, uint64_t *mantissa) {
+    *mantissa = implied_bit / 2;
+    if (text.length == 0) {
+        return LMSG_READING_GOOD;
+    }
+    if (text.data[text.length - 1] != ')' || !take(&text, LMSG_SLICE("(0x"))) {
+        return LMSG_READING_JUNK;
+    }
+    const lmsg_slice digits = lmsg_slice_first(text, text.length - 1);
+    const lmsg_reading reading = read_digits(digits, 16, implied_bit - 1, mantissa);
+    return *mantissa == 0 ? LMSG_READING_JUNK : reading;
+}
+
+lmsg_reading lmsg_numeral_real(lmsg_slice text, uint32_t size, uint64_t *word) {
+    const uint64_t implied_bit = UINT64_C(1) << (size == sizeof(float) ? 23 : 52);
+    const uint64_t sign_bit = UINT64_C(1) << (8 * size - 1);
+    const uint64_t infinity = sign_bit - implied_bit;
+    const bool negative = take_sign(&text);
+    lmsg_reading reading = LMSG_READING_GOOD;
+    *word = infinity;
+    if (text.length > 0 && text.data[0] <= '9') {
+        reading = read_decimal(text, size, infinity, word);
+    } else if (take(&text, LMSG_SLICE("nan"))) {
+        reading = read_nan(text, implied_bit, word);
+        *word |= infinity;
+    } else if (!lmsg_slice_equals_blind(text, LMSG_SLICE("inf")) &&
+               !lmsg_slice_equals_blind(text, LMSG_SLICE("infinity"))) {
+        reading = LMSG_READING_JUNK;
+    }
+    *word |= negative ? sign_bit : 0;
+    return reading;
+}
