@@ -165,7 +165,7 @@ void lmsg_conversion_fill_stars(lmsg_conversion *conversion, const void *words) 
     if (conversion->flags & LMSG_FLAG_WIDTH_STAR) {
         const int32_t width = take_star(&next);
         conversion->width = (uint32_t)lmsg_magnitude(width);
-        conversion->flags |= width < 0 ? LMSG_FLAG_LEFT : 0;
+        conversion->flags |= (uint8_t)(width < 0 ? LMSG_FLAG_LEFT : 0);
     }
     if (conversion->flags & LMSG_FLAG_PRECISION_STAR) {
         const int32_t precision = take_star(&next);

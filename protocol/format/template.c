@@ -54,7 +54,7 @@ typedef struct compiler {
 
 static action action_for(const lmsg_conversion *conversion) {
     const bool is_string = conversion->operand >= LMSG_OPERAND_STRING;
-    const uint8_t flags = conversion->flags & (is_string ? ~LMSG_FLAG_PRECISION_STAR : 0xFF);
+    const int flags = conversion->flags & ~(is_string ? LMSG_FLAG_PRECISION_STAR : 0);
     if (flags & (LMSG_FLAG_WIDTH_STAR | LMSG_FLAG_PRECISION_STAR) || conversion->width > MODEST ||
         (conversion->precision > MODEST && !is_string)) {
         return ACTION_UNBOUNDED;
