@@ -1,7 +1,7 @@
 /* lmsg_start and lmsg_stop: settings, the one run, and what exit and fork do to it. */
 #include "base/allocate.h"
 #include "control/lifetime.h"
-#include "lifecycle/run.h"
+#include "lifecycle/service.h"
 #include "log/alerts.h"
 #include "log/channel.h"
 #include "log/channels.h"
@@ -13,7 +13,7 @@
 
 /* Held throughout starting and stopping, so that a second thread's exit() waits for the first's. */
 static lmsg_mutex lock = LMSG_MUTEX_INITIALIZER;
-static lmsg_run *run;
+static lmsg_service *service;
 
 static lmsg_mutex *const log_locks[] = {&lmsg_channels_lock, &lmsg_sites_lock, &lmsg_rings_lock,
                                         &lmsg_alerts_lock};
@@ -39,7 +39,7 @@ static void after_fork(bool in_child) {
     }
     lmsg_control_after_fork();
     if (in_child) {
-        lmsg_log_forked = run != NULL;
+        lmsg_log_forked = service != NULL;
         lmsg_alerts_after_fork();
         lmsg_writer_leave();
     }
@@ -76,7 +76,7 @@ static int start(lmsg_config config) {
     configure_levels(setting("LMSG_LEVEL", config.level));
 
     lmsg_control_start(config.frame_budget_us);
-    const int error = listen.failed ? LMSG_ERROR_MEMORY : lmsg_run_start(&config, &run);
+    const int error = listen.failed ? LMSG_ERROR_MEMORY : lmsg_service_start(&config, &service);
     if (error != 0) {
         lmsg_control_stop();
     }
@@ -95,7 +95,7 @@ int lmsg_start(const lmsg_config *config) {
         lmsg_at_fork(before_fork, after_fork);
         lmsg_at_exit(lmsg_stop);
     }
-    const int error = run ? LMSG_ERROR_STATE : start(config ? *config : (lmsg_config){0});
+    const int error = service ? LMSG_ERROR_STATE : start(config ? *config : (lmsg_config){0});
     lmsg_mutex_unlock(&lock);
     return error;
 }
@@ -105,10 +105,10 @@ void lmsg_stop(void) {
         return;
     }
     lmsg_mutex_lock(&lock);
-    if (run) {
+    if (service) {
         lmsg_control_stop();
-        lmsg_run_stop(run);
-        run = NULL;
+        lmsg_service_stop(service);
+        service = NULL;
     }
     lmsg_mutex_unlock(&lock);
 }

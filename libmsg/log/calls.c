@@ -30,7 +30,7 @@ static LMSG_NOINLINE const lmsg_site *register_call(lmsg_site_ *here) {
         source.failed ? NULL : lmsg_site_register_call(&definition, here->argument_count);
     if (site) {
         atomic_store_explicit(AS_ATOMIC(here->registered), site, memory_order_release);
-        atomic_store_explicit(AS_ATOMIC(here->threshold), (const void *)site->threshold,
+        atomic_store_explicit(AS_ATOMIC(here->threshold), (const void *)(uintptr_t)site->threshold,
                               memory_order_release);
     }
     lmsg_buffer_free(&source);
