@@ -62,6 +62,7 @@ static bool turn(lmsg_service *service, bool busy, bool pumping) {
     }
     say_lacks(service);
     uv_run(&service->loop, busy ? UV_RUN_NOWAIT : UV_RUN_ONCE);
+    lmsg_alerts_awake();
     const bool more_to_format = pumping && lmsg_pump_step(service->pump);
     const bool more_to_send = lmsg_server_step(service->server);
     return more_to_format || more_to_send;

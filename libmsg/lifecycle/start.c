@@ -101,7 +101,8 @@ int lmsg_start(const lmsg_config *config) {
 }
 
 void lmsg_stop(void) {
-    if (lmsg_log_forked || lmsg_this_writer.internal) {
+    /* A signal handler that exits from within libmsg leaves the last lines to the recorder. */
+    if (lmsg_log_forked || lmsg_this_writer.internal || lmsg_mutex_any_held()) {
         return;
     }
     lmsg_mutex_lock(&lock);

@@ -5,7 +5,6 @@
 #include "log/log.h"
 
 #include <lmsg.h>
-#include <stdio.h>
 
 lmsg_mutex lmsg_alerts_lock = LMSG_MUTEX_INITIALIZER;
 
@@ -13,22 +12,32 @@ static const lmsg_alert_target *_Atomic connected;
 static _Atomic uint32_t
     users[2]; /* by turn, so that a wait for one count is not kept up by new users */
 static _Atomic uint32_t turn;
+static _Atomic bool wake_pending;
 static _Atomic uint64_t dropped_meanwhile;
+
+/* The count that this thread is in: it cannot wait for itself if a signal handler stops libmsg. */
+static LMSG_THREAD_LOCAL _Atomic uint32_t *volatile entered;
 
 static lmsg_buffer lacks; /* under the lock */
 static _Atomic bool any_lacks;
 
 static _Atomic uint32_t *enter(void) {
     _Atomic uint32_t *count = &users[atomic_load(&turn) % 2];
+    entered = count;
     atomic_fetch_add(count, 1);
     return count;
+}
+
+static void leave(_Atomic uint32_t *count) {
+    atomic_fetch_sub(count, 1);
+    entered = NULL;
 }
 
 void lmsg_alerts_connect(const lmsg_alert_target *target) {
     atomic_store(&connected, target);
     for (size_t i = 0; i < LMSG_COUNT_OF(users); i++) {
         const _Atomic uint32_t *count = &users[atomic_fetch_add(&turn, 1) % 2];
-        while (atomic_load(count) > 0) {
+        while (atomic_load(count) > (entered == count)) {
             lmsg_thread_yield();
         }
     }
@@ -43,20 +52,32 @@ void lmsg_alerts_after_fork(void) {
     atomic_store(&users[1], 0);
 }
 
-void lmsg_log_wake(void) {
+static void wake_target(void) {
     _Atomic uint32_t *count = enter();
     const lmsg_alert_target *target = atomic_load(&connected);
     if (target) {
         target->wake(target->user);
     }
-    atomic_fetch_sub(count, 1);
+    leave(count);
+}
+
+void lmsg_log_wake(void) {
+    /* libuv's loop spins until a wake-up in progress is over, so one must never be left half done
+     * by a signal handler that calls exit(). */
+    if (!atomic_exchange(&wake_pending, true)) {
+        lmsg_run_uninterrupted(wake_target);
+    }
+}
+
+void lmsg_alerts_awake(void) {
+    atomic_exchange(&wake_pending, false);
 }
 
 void lmsg_alerts_count_dropped(void) {
     _Atomic uint32_t *count = enter();
     const lmsg_alert_target *target = atomic_load(&connected);
     atomic_fetch_add(target ? target->dropped : &dropped_meanwhile, 1);
-    atomic_fetch_sub(count, 1);
+    leave(count);
 }
 
 void lmsg_log_lack(const char *format, ...) {
@@ -83,6 +104,6 @@ void lmsg_alerts_print_lacks(void) {
     lacks = (lmsg_buffer){0};
     atomic_store(&any_lacks, false);
     lmsg_mutex_unlock(&lmsg_alerts_lock);
-    fputs(lmsg_buffer_text(&taken), stderr);
+    lmsg_standard_error_write(lmsg_buffer_slice(&taken));
     lmsg_buffer_free(&taken);
 }

@@ -30,6 +30,12 @@ void lmsg_mutex_unlock(lmsg_mutex *mutex);
 void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex);
 void lmsg_condition_wake_all(lmsg_condition *condition);
 
+/* Whether the calling thread holds any mutex, as it may when a signal handler calls exit(). */
+bool lmsg_mutex_any_held(void);
+
+/* Runs `work` where no signal handler and no cancellation can cut it short. */
+void lmsg_run_uninterrupted(void (*work)(void));
+
 typedef struct lmsg_thread lmsg_thread;
 
 /* Starts a thread on which all signals are blocked and the locale is "C". Null on failure. */
@@ -70,6 +76,9 @@ lmsg_file lmsg_descriptor_adopt(lmsg_file file);
 
 /* Call before an adopted descriptor is closed, by libuv or by lmsg_file_close. */
 void lmsg_descriptor_forget(lmsg_file file);
+
+/* Writes to standard error as far as that can be done without waiting. */
+void lmsg_standard_error_write(lmsg_slice text);
 
 /* libuv aborts if a descriptor that it opens is 0, 1 or 2. Plugging fills whichever of those the
  * game has closed, and returns what unplugging needs to close them again. */

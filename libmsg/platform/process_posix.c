@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -104,6 +106,15 @@ lmsg_file lmsg_descriptor_adopt(lmsg_file file) {
 
 void lmsg_descriptor_forget(lmsg_file file) {
     replace_adopted((int)file, 0);
+}
+
+void lmsg_standard_error_write(lmsg_slice text) {
+    struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
+    ssize_t written = 1;
+    while (text.length > 0 && written > 0 && poll(&stream, 1, 0) > 0) {
+        written = write(STDERR_FILENO, text.data, LMSG_MIN(text.length, PIPE_BUF));
+        text = lmsg_slice_after(text, (size_t)written);
+    }
 }
 
 uint32_t lmsg_standard_streams_plug(void) {

@@ -16,24 +16,51 @@ struct lmsg_thread {
     _Atomic uint32_t holders; /* the thread and its starter; the last to let go frees this */
 };
 
+static LMSG_THREAD_LOCAL volatile uint32_t mutexes_held;
+
 void lmsg_mutex_lock(lmsg_mutex *mutex) {
+    mutexes_held++;
     pthread_mutex_lock(mutex);
 }
 
 void lmsg_mutex_unlock(lmsg_mutex *mutex) {
     pthread_mutex_unlock(mutex);
+    mutexes_held--;
+}
+
+bool lmsg_mutex_any_held(void) {
+    return mutexes_held > 0;
 }
 
 void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex) {
     /* A thread cancelled here would end with the mutex held. */
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    mutexes_held--;
     pthread_cond_wait(condition, mutex);
+    mutexes_held++;
     pthread_setcancelstate(cancellation, NULL);
 }
 
 void lmsg_condition_wake_all(lmsg_condition *condition) {
     pthread_cond_broadcast(condition);
+}
+
+static sigset_t block_signals(void) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+void lmsg_run_uninterrupted(void (*work)(void)) {
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    const sigset_t before = block_signals();
+    work();
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_setcancelstate(cancellation, NULL);
 }
 
 static void let_go(lmsg_thread *thread) {
@@ -66,10 +93,7 @@ lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user) {
         return NULL;
     }
     *thread = (lmsg_thread){.run = run, .user = user, .holders = 2};
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const sigset_t before = block_signals();
     const int error = pthread_create(&thread->handle, NULL, enter, thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (error != 0) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -102,6 +103,11 @@ bool lmsg_file_is_locked(lmsg_file file) {
 }
 
 int lmsg_file_reserve(lmsg_file file, uint64_t offset, uint64_t size) {
+    /* Past this limit the system would not just refuse, but kill the process with SIGXFSZ. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + size > limit.rlim_cur) {
+        return EFBIG;
+    }
 #ifdef __APPLE__
     uint64_t present = 0;
     const int error = lmsg_file_size(file, &present);
