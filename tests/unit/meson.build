@@ -4,9 +4,9 @@ foreach part, tested : {'protocol': protocol, 'libmsg': libmsg_internals, 'conso
   foreach file : run_command(list_files, 'unit' / part / 'test_*.c', check: true).stdout().split()
     if not file.endswith(other_platform)
       name = part + '_' + fs.stem(file)
-      test(name, suite: 'unit', timeout: 300, executable(name, '..' / file,
-        include_directories: support_include,
-        dependencies: [tested, cmocka, protocol_libraries]))
+      program = executable(name, '..' / file, include_directories: support_include,
+        dependencies: [tested, cmocka, protocol_libraries])
+      test(name, program, suite: 'unit', timeout: 300)
     endif
   endforeach
 endforeach
