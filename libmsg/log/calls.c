@@ -101,11 +101,12 @@ static inline const lmsg_site *text_site(int level, const char *name) {
     return site ? site : register_text(channel, index);
 }
 
-static inline void write_text(const lmsg_site *site, lmsg_slice text) {
+/* `cut` bytes of the text have already been left out. */
+static inline void write_text(const lmsg_site *site, lmsg_slice text, uint64_t cut) {
     const lmsg_slice kept = lmsg_slice_first(text, LMSG_MESSAGE_LIMIT);
     lmsg_entry *entry = lmsg_log_begin(site, (uint32_t)kept.length);
     if (entry) {
-        entry->cut = (uint32_t)LMSG_MIN(text.length - kept.length, UINT32_MAX);
+        entry->cut = (uint32_t)LMSG_MIN(cut + text.length - kept.length, UINT32_MAX);
         memcpy(entry + 1, kept.data, kept.length);
         lmsg_writer_commit(entry);
     }
@@ -114,7 +115,8 @@ static inline void write_text(const lmsg_site *site, lmsg_slice text) {
 void lmsg_write(int level, const char *channel, const char *text, size_t length) {
     const lmsg_site *site = text_site(level, channel);
     if (!site || lmsg_site_is_enabled(site)) {
-        write_text(site, text ? (lmsg_slice){text, length} : lmsg_slice_of(length ? "(null)" : ""));
+        write_text(site, text ? (lmsg_slice){text, length} : lmsg_slice_of(length ? "(null)" : ""),
+                   0);
     }
 }
 
@@ -122,8 +124,9 @@ void lmsg_vwrite(int level, const char *channel, const char *format, va_list arg
     const lmsg_site *site = text_site(level, channel);
     if (!site || lmsg_site_is_enabled(site)) {
         lmsg_buffer text = {0};
-        lmsg_printf_list(&text, format ? format : "(null)", arguments);
-        write_text(text.failed ? NULL : site, lmsg_buffer_slice(&text));
+        const uint64_t cut =
+            lmsg_printf_limited(&text, LMSG_MESSAGE_LIMIT, format ? format : "(null)", arguments);
+        write_text(text.failed ? NULL : site, lmsg_buffer_slice(&text), cut);
         lmsg_buffer_free(&text);
     }
 }
