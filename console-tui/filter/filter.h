@@ -41,6 +41,9 @@ bool filter_check(filter *self, lmsg_slice describe, filter_error *error);
 /* Just the filter's verdict: Command and Dropped records are like any other. */
 bool filter_matches(filter *self, const lmsg_record *record);
 
+/* How often a pattern backtracked past PCRE2's limits, and so was taken not to match. */
+uint64_t filter_undecided(const filter *self);
+
 /* ---- Many lines at once ---------------------------------------------------------------------- */
 
 typedef enum filter_found {

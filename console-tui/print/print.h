@@ -33,6 +33,10 @@ void printer_destroy(printer *self);
  * other JSON is ignored. This is the fast path: hand it blocks as large as they come. */
 void printer_block(printer *self, filter *chosen, lmsg_slice block);
 
+/* The same with no filter, for whole lines that are known to be records. PRINT_RAW writes them out
+ * unread, and so does not count them. */
+void printer_records(printer *self, lmsg_slice lines);
+
 void printer_record(printer *self, const lmsg_record *record);
 
 /* Says on standard error that the records `from` to `to` are missing. PRINT_RAW also prints the

@@ -1,9 +1,9 @@
-/* Reading record lines: the nine columns, the time, and a typed body's fields. Nothing here
- * allocates or reads outside the bytes it is given, and every slice points into them. */
+/* Record lines: the nine columns, the time, and a typed body's fields. Reading allocates nothing
+ * and stays inside the bytes it is given, and every slice points into them. */
 #ifndef LMSG_WIRE_RECORD_H
 #define LMSG_WIRE_RECORD_H
 
-#include "base/slice.h"
+#include "base/buffer.h"
 
 enum {
     LMSG_TIME_LENGTH = 27 /* 2027-01-02T09:00:00.123456Z */
@@ -53,6 +53,10 @@ static inline bool lmsg_record_is_dropped(const lmsg_record *record) {
 
 /* Reads a time column as microseconds since 1970. False if it is not a time. */
 bool lmsg_record_time(lmsg_slice time, int64_t *unix_us);
+
+/* Appends a record's line, LF included, for one that no game wrote. Its `line` and `time` are not
+ * read, and its other columns must be escaped already. */
+void lmsg_record_append(lmsg_buffer *out, const lmsg_record *record, int64_t unix_us);
 
 typedef struct lmsg_record_field {
     lmsg_slice name;

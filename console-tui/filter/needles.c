@@ -1,0 +1,227 @@
+/* Working out a word's, a pattern's or a field's needles. Wherever in doubt, it gives none. */
+#include "filter/needles.h"
+
+#include "base/bounds.h"
+#include "base/compiler.h"
+#include "filter/pattern.h"
+
+/* The bytes that logs are full of, the commonest first. Any other is rarer still. */
+static const char COMMON[] = "012\t:.-3456789te aionrslcdmgzhpu=fbyw_kvx";
+
+static size_t rarity(char byte) {
+    const char *found = memchr(COMMON, lmsg_lower(byte), sizeof COMMON - 1);
+    return found ? (size_t)(found - COMMON) : sizeof COMMON;
+}
+
+static uint8_t rarest(const needle *item, size_t except) {
+    uint8_t best = except == 0;
+    for (uint8_t at = best; at < item->length; at++) {
+        best = at != except && rarity(item->text[at]) > rarity(item->text[best]) ? at : best;
+    }
+    return best;
+}
+
+/* Adds a text of one byte or more, and then `last`. */
+static void add(needles *self, lmsg_slice text, char last) {
+    needle *item = &self->items[self->count++];
+    memcpy(item->text, text.data, text.length);
+    item->text[text.length] = last;
+    item->length = (uint8_t)(text.length + 1);
+    item->probes[0] = rarest(item, SIZE_MAX);
+    item->probes[1] = rarest(item, item->probes[0]);
+}
+
+/* How seldom a line is likely to hold one of them. */
+static size_t worth(const needles *self) {
+    size_t least = self->count ? SIZE_MAX : 0;
+    for (size_t i = 0; i < self->count; i++) {
+        const needle *item = &self->items[i];
+        const bool ends_a_column = item->text[item->length - 1] == '\t';
+        least = ends_a_column ? least : LMSG_MIN(least, item->length);
+    }
+    return least;
+}
+
+void needles_and(needles *self, const needles *other) {
+    if (worth(other) > worth(self)) {
+        *self = *other;
+    }
+}
+
+void needles_or(needles *self, const needles *other) {
+    if (self->count == 0 || other->count == 0 || self->count + other->count > NEEDLE_LIMIT) {
+        self->count = 0;
+        return;
+    }
+    memcpy(self->items + self->count, other->items, other->count * sizeof(needle));
+    self->count += other->count;
+}
+
+needles needles_of_field(lmsg_slice name) {
+    needles found = {0};
+    add(&found,
+        lmsg_slice_after(name, name.length - LMSG_MIN(name.length, NEEDLE_LENGTH_LIMIT - 1)), '=');
+    return found;
+}
+
+/* A run of bytes that a match must hold, while it is being gathered. */
+typedef struct run {
+    char text[NEEDLE_LENGTH_LIMIT];
+    size_t length;
+    bool folds_unicode; /* so that k also matches the Kelvin sign, and s the long s */
+    needles best;
+} run;
+
+static void end_run(run *self) {
+    const lmsg_slice text = lmsg_slice_trim((lmsg_slice){self->text, self->length});
+    self->length = 0;
+    if (text.length < 2) {
+        return;
+    }
+    needles found = {0};
+    add(&found, lmsg_slice_first(text, text.length - 1), text.data[text.length - 1]);
+    /* Its first blank may be the one in `TYPE BODY`, where the raw line has the type's tab. */
+    const char *blank = memchr(text.data, ' ', text.length);
+    if (blank) {
+        add(&found, lmsg_slice_first(text, (size_t)(blank - text.data)), '\t');
+    }
+    needles_and(&self->best, &found);
+}
+
+static void extend_run(run *self, char byte) {
+    const bool may_be_escaped = (uint8_t)byte < ' ' || byte == '\\' || byte == '"';
+    const bool has_other_forms =
+        self->folds_unicode && ((uint8_t)byte >= 0x80 || strchr("ks", lmsg_lower(byte)) != NULL);
+    if (may_be_escaped || has_other_forms || self->length == sizeof self->text) {
+        end_run(self);
+    } else {
+        self->text[self->length++] = byte;
+    }
+}
+
+/* ---- Patterns ---- */
+
+typedef struct scanner {
+    lmsg_slice rest;
+    bool blind;
+    bool baffled; /* it met something that may change what the rest means */
+    size_t depth;
+} scanner;
+
+static char peek(const scanner *self) {
+    return (char)(self->rest.length > 0 ? self->rest.data[0] : '\0');
+}
+
+static char take(scanner *self) {
+    const char byte = peek(self);
+    self->baffled |= byte == '\0';
+    self->rest = lmsg_slice_after(self->rest, 1);
+    return byte;
+}
+
+static bool accept(scanner *self, const char *text) {
+    const bool there = lmsg_slice_starts_with(self->rest, lmsg_slice_of(text));
+    self->rest = lmsg_slice_after(self->rest, there ? strlen(text) : 0);
+    return there;
+}
+
+/* After a backslash: the character that it makes literal, or 0. */
+static char take_escape(scanner *self) {
+    const char byte = take(self);
+    const char lower = lmsg_lower(byte);
+    if ((lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9')) {
+        self->baffled |= !strchr("dDwWsSbBhHvVAzZRtnr", byte);
+        return '\0';
+    }
+    return byte;
+}
+
+static void skip_class(scanner *self) {
+    accept(self, "^");
+    accept(self, "]");
+    for (char byte; !self->baffled && (byte = take(self)) != ']';) {
+        self->baffled |= byte == '[';
+        if (byte == '\\') {
+            take_escape(self);
+        }
+    }
+}
+
+/* Takes the quantifiers that follow, and says whether there were any. */
+static bool take_quantifiers(scanner *self) {
+    const size_t before = self->rest.length;
+    while (!self->baffled && peek(self) != '\0' && strchr("?*+{", peek(self))) {
+        if (take(self) == '{') {
+            while ((peek(self) >= '0' && peek(self) <= '9') || peek(self) == ',') {
+                take(self);
+            }
+            self->baffled |= take(self) != '}';
+        }
+    }
+    return self->rest.length != before;
+}
+
+static needles scan_alternatives(scanner *self);
+
+static needles scan_group(scanner *self) {
+    const bool looks_around =
+        accept(self, "?=") || accept(self, "?!") || accept(self, "?<=") || accept(self, "?<!");
+    if (!looks_around && !accept(self, "?:")) {
+        self->baffled |= peek(self) == '?' || peek(self) == '*';
+    }
+    self->baffled |= ++self->depth > LMSG_DEPTH_LIMIT;
+    const needles inside = scan_alternatives(self);
+    self->depth--;
+    self->baffled |= take(self) != ')';
+    return take_quantifiers(self) || looks_around ? (needles){0} : inside;
+}
+
+static needles scan_sequence(scanner *self) {
+    run gathered = {.folds_unicode = self->blind};
+    while (!self->baffled && self->rest.length > 0 && peek(self) != '|' && peek(self) != ')') {
+        char literal = take(self);
+        if (literal == '(') {
+            const needles group = scan_group(self);
+            needles_and(&gathered.best, &group);
+            literal = '\0';
+        } else if (literal == '[') {
+            skip_class(self);
+            literal = '\0';
+        } else if (literal == '\\') {
+            literal = take_escape(self);
+        } else if (strchr(".^$", literal)) {
+            literal = '\0';
+        }
+        const bool is_fixed = !take_quantifiers(self) && (uint8_t)literal < 0x80;
+        extend_run(&gathered, (char)(is_fixed ? literal : '\0'));
+    }
+    end_run(&gathered);
+    return gathered.best;
+}
+
+static needles scan_alternatives(scanner *self) {
+    needles found = scan_sequence(self);
+    while (!self->baffled && accept(self, "|")) {
+        const needles other = scan_sequence(self);
+        needles_or(&found, &other);
+    }
+    return found;
+}
+
+needles needles_of_text(lmsg_slice source, uint32_t flags) {
+    const bool blind = flags & PATTERN_BLIND;
+    if (!(flags & PATTERN_LITERAL)) {
+        scanner reading = {.rest = source, .blind = blind};
+        const needles found = scan_alternatives(&reading);
+        return reading.baffled ? (needles){0} : found;
+    }
+    run gathered = {0};
+    for (size_t i = 0; i < source.length; i++) {
+        gathered.folds_unicode |= blind && (uint8_t)source.data[i] >= 0x80;
+    }
+    for (size_t i = 0; i < source.length; i++) {
+        extend_run(&gathered, source.data[i]);
+    }
+    end_run(&gathered);
+    return gathered.best;
+}
