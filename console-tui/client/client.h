@@ -9,12 +9,11 @@
 #define MSGCON_CLIENT_CLIENT_H
 
 #include "base/bounds.h"
-#include "base/slice.h"
+#include "wire/json.h"
 
 #include <uv.h>
 
 typedef struct client client;
-struct lmsg_json;
 
 typedef enum client_state {
     CLIENT_WAITING, /* for the game to appear or to answer; the first state, never announced */
@@ -47,6 +46,7 @@ typedef struct client_game {
     char name[LMSG_NAME_LIMIT + 1];
     char run[24];
     uint32_t pid;
+    uint64_t greeted_seq; /* the first record that was still to be logged when it greeted */
 } client_game;
 
 /* Records `from` to `from + count - 1` will never come. */
@@ -76,8 +76,9 @@ typedef struct client_settings {
      * announced before its first lines, as running or stopped, even if it is already over. */
     void (*on_state)(client *self, client_state state, const char *message);
 
-    /* Whole record lines, each ending in LF, and no other kind. They are in order, except that the
-     * last lines of a stopped game may come ahead of a backlog that it has yet to send. */
+    /* Whole record lines, each ending in LF, and no other kind; none at all if only client_next_seq
+     * has moved. They are in order, except that the last lines of a stopped game may come ahead of
+     * a backlog that it has yet to send. */
     void (*on_lines)(client *self, lmsg_slice lines);
     void (*on_gap)(client *self, client_gap gap);
     void *user;
@@ -120,13 +121,14 @@ typedef struct client_reply {
 typedef struct client_request {
     const char *method;      /* "exec" if null; also "complete", "describe" or "hello" */
     lmsg_slice line;         /* for exec and complete */
-    const char *const *argv; /* for exec, instead of `line` */
+    const char *const *argv; /* for exec, instead of `line`; for describe, `names` */
     size_t argv_count;
     bool has_frame; /* run it at frame `at_frame` */
     uint64_t at_frame;
     uint64_t timeout_ms; /* for the reply, and a command's deadline; 0 for none */
+    bool renew_timeout;  /* each piece of progress gives the reply a new timeout_ms */
 
-    /* Progress of a long command. Each piece gives the reply a new timeout_ms. */
+    /* Progress of a long command. */
     void (*on_output)(void *user, lmsg_slice text);
 
     /* Called exactly once, unless the client is closed first. With CLIENT_GAME_GONE it comes after

@@ -15,5 +15,11 @@ int command_exec(const arguments *given);
 int command_script(const arguments *given);
 int command_replay(const arguments *given);
 int command_run(const arguments *given);
+int command_help(const arguments *given);
+int command_complete(const arguments *given);
+int command_manual(const arguments *given);
+
+/* `dump` for a game at an address: as `tail`, but it ends with what was stored when it attached. */
+int tail_stored(const arguments *given);
 
 #endif

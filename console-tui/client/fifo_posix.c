@@ -1,0 +1,44 @@
+/* Opening the two named pipes of a fifo: address. */
+#include "client/fifo.h"
+
+#include "base/buffer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int check_end(int descriptor, int access) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+        return UV_EFTYPE;
+    }
+    /* Two readers would each get half of the stream. */
+    if (access == O_WRONLY && flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        return UV_EBUSY;
+    }
+    return 0;
+}
+
+static int open_end(const char *path, const char *suffix, int access, uv_pipe_t *pipe) {
+    lmsg_buffer name = {0};
+    lmsg_buffer_printf(&name, "%s%s", path, suffix);
+    const int descriptor = open(lmsg_buffer_text(&name), access | O_NONBLOCK | O_CLOEXEC);
+    int error = errno == ENXIO ? UV_ECONNREFUSED : uv_translate_sys_error(errno);
+    lmsg_buffer_free(&name);
+    if (descriptor < 0) {
+        return error;
+    }
+    error = check_end(descriptor, access);
+    error = error ? error : uv_pipe_open(pipe, descriptor);
+    if (error) {
+        close(descriptor);
+    }
+    return error;
+}
+
+int fifo_open(const char *path, uv_pipe_t *input, uv_pipe_t *output) {
+    const int error = open_end(path, ".in", O_WRONLY, output);
+    return error ? error : open_end(path, ".out", O_RDONLY, input);
+}
