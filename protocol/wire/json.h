@@ -41,6 +41,9 @@ lmsg_json_kind lmsg_json_kind_of(lmsg_json value);
 /* An object's first member of that name, or an absent value. */
 lmsg_json lmsg_json_member(lmsg_json object, const char *name);
 
+/* Finds several members in one scan: values[i] becomes the one called names[i], or absent. */
+void lmsg_json_members(lmsg_json object, const char *const *names, size_t count, lmsg_json *values);
+
 /* Steps through an array's items or an object's members. Start with *position at 0. `name`, which
  * may be null, gets a member's name as a string value.
  *

@@ -273,6 +273,21 @@ lmsg_json lmsg_json_member(lmsg_json object, const char *name) {
     return (lmsg_json){0};
 }
 
+void lmsg_json_members(lmsg_json object, const char *const *names, size_t count,
+                       lmsg_json *values) {
+    memset(values, 0, count * sizeof *values);
+    lmsg_json found;
+    lmsg_json value;
+    for (size_t at = 0; lmsg_json_next(object, &at, &found, &value);) {
+        for (size_t i = 0; i < count; i++) {
+            if (values[i].text.length == 0 && lmsg_json_is(found, names[i])) {
+                values[i] = value;
+                break;
+            }
+        }
+    }
+}
+
 /* ---- Scalars ---- */
 
 bool lmsg_json_to_bool(lmsg_json value, bool *result) {

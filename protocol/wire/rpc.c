@@ -42,24 +42,13 @@ lmsg_rpc_message lmsg_rpc_read(lmsg_json value) {
         message.fault = "a request must be an object";
         return message;
     }
-    lmsg_json version = {0};
-    lmsg_json error = {0};
-    const struct {
-        const char *name;
-        lmsg_json *value;
-    } members[] = {{"jsonrpc", &version},       {"id", &message.id},
-                   {"method", &message.method}, {"params", &message.params},
-                   {"result", &message.result}, {"error", &error}};
-    lmsg_json name;
-    lmsg_json member;
-    for (size_t at = 0; lmsg_json_next(value, &at, &name, &member);) {
-        for (size_t i = 0; i < LMSG_COUNT_OF(members); i++) {
-            if (members[i].value->text.length == 0 && lmsg_json_is(name, members[i].name)) {
-                *members[i].value = member;
-                break;
-            }
-        }
-    }
+    static const char *const names[] = {"jsonrpc", "id", "method", "params", "result", "error"};
+    lmsg_json members[LMSG_COUNT_OF(names)];
+    lmsg_json_members(value, names, LMSG_COUNT_OF(names), members);
+    const lmsg_json version = members[0];
+    const lmsg_json error = members[5];
+    message = (lmsg_rpc_message){
+        .id = members[1], .method = members[2], .params = members[3], .result = members[4]};
     const lmsg_json_kind id = lmsg_json_kind_of(message.id);
     if (id == LMSG_JSON_BOOL || id == LMSG_JSON_ARRAY || id == LMSG_JSON_OBJECT) {
         message.id = (lmsg_json){0};
@@ -215,6 +204,10 @@ static void put_hello(lmsg_buffer *out, const lmsg_rpc_hello *hello) {
     if (hello->recorder.length > 0) {
         lmsg_json_put_string(out, "recorder", hello->recorder);
     }
+    if (hello->listen.text.length > 0) {
+        lmsg_json_write_key(out, "listen");
+        lmsg_json_write_value(out, hello->listen);
+    }
 }
 
 void lmsg_rpc_write_hello(lmsg_buffer *out, const lmsg_rpc_hello *hello) {
@@ -235,7 +228,8 @@ bool lmsg_rpc_read_hello(lmsg_json params, lmsg_rpc_hello *hello, lmsg_buffer *t
                               .pid = (uint32_t)number_in(params, "pid"),
                               .clock = number_in(params, "clock"),
                               .frame = number_in(params, "frame"),
-                              .next_seq = number_in(params, "next_seq")};
+                              .next_seq = number_in(params, "next_seq"),
+                              .listen = lmsg_json_member(params, "listen")};
     const lmsg_json strings[] = {lmsg_json_member(params, "name"), lmsg_json_member(params, "run"),
                                  lmsg_json_member(params, "address"),
                                  lmsg_json_member(params, "recorder")};

@@ -94,6 +94,7 @@ typedef struct lmsg_rpc_hello {
     uint64_t next_seq;   /* the number that the next record will get */
     lmsg_slice address;  /* the game's default one; empty if not known */
     lmsg_slice recorder; /* its path; empty if not known */
+    lmsg_json listen;    /* an array of all its addresses, with numeric hosts and real ports */
 } lmsg_rpc_hello;
 
 void lmsg_rpc_write_hello(lmsg_buffer *out, const lmsg_rpc_hello *hello);

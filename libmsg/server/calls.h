@@ -1,0 +1,19 @@
+/* Calls: what a client's lines mean. Each is answered at once or put in the client's queue. */
+#ifndef LMSG_SERVER_CALLS_H
+#define LMSG_SERVER_CALLS_H
+
+#include "server/connection.h"
+
+bool lmsg_call_is_json(lmsg_slice line);
+
+/* A batch becomes the connection's unread batch, and its line must stay valid while it is. */
+void lmsg_call_line(lmsg_connection *connection, lmsg_slice line);
+void lmsg_call_next_in_batch(lmsg_connection *connection);
+
+/* Answers with an error, in the form that the line has. */
+void lmsg_call_refuse(lmsg_connection *connection, lmsg_slice line, const char *reason);
+
+/* Whether a `hello` request gives the right token. */
+bool lmsg_call_has_token(const lmsg_server *server, const lmsg_rpc_message *hello);
+
+#endif
