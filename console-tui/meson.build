@@ -24,3 +24,14 @@ console = declare_dependency(include_directories: console_include, link_with: co
   dependencies: [protocol, console_libraries])
 
 msgcon = executable('msgcon', 'main.c', c_args: strict_args, dependencies: console, install: true)
+
+if not windows
+  install_data('completion/msgcon.bash', rename: 'msgcon',
+    install_dir: get_option('datadir') / 'bash-completion/completions')
+  install_data('completion/_msgcon', install_dir: get_option('datadir') / 'zsh/site-functions')
+endif
+if not windows and meson.can_run_host_binaries()
+  custom_target('msgcon.1', input: '../docs/msgcon.1.in', output: 'msgcon.1',
+    command: [msgcon, '_manual', '@INPUT@'], capture: true,
+    install: true, install_dir: get_option('mandir') / 'man1')
+endif
