@@ -1,0 +1,129 @@
+/* Escaping and UTF-8. */
+#include "unit.h"
+
+#include "text/escape.h"
+
+static void escapes_what_the_protocol_names(void **state) {
+    (void)state;
+    lmsg_buffer out = {0};
+    lmsg_escape(&out,
+                LMSG_SLICE("a\\\t\n\r\"\0\x1b\x7f \xc2\x85 \xc2\xa0\xe2\x82\xac \xff\xe2\x82"));
+    assert_string_equal(lmsg_buffer_text(&out), "a\\\\\\t\\n\\r\"\\x00\\x1b\\x7f \\xc2\\x85 "
+                                                "\xc2\xa0\xe2\x82\xac \\xff\\xe2\\x82");
+    lmsg_buffer_clear(&out);
+    lmsg_escape_quoted(&out, LMSG_SLICE("say \"hi\"; #1\n"));
+    assert_string_equal(lmsg_buffer_text(&out), "\"say \\\"hi\\\"; #1\\n\"");
+    lmsg_buffer_free(&out);
+}
+
+static void an_unknown_escape_stays(void **state) {
+    (void)state;
+    lmsg_buffer out = {0};
+    lmsg_unescape(&out, LMSG_SLICE("\\q \\xZ1 \\x4A\\x4a \\x4"));
+    lmsg_unescape(&out, LMSG_SLICE("\\"));
+    assert_string_equal(lmsg_buffer_text(&out), "\\q \\xZ1 JJ \\x4\\");
+    lmsg_buffer_free(&out);
+}
+
+static void every_character_reads_back(void **state) {
+    (void)state;
+    for (uint32_t character = 0; character <= 0x110000; character++) {
+        char bytes[LMSG_UTF8_LIMIT];
+        const lmsg_slice text = {bytes, (size_t)(lmsg_utf8_encode(bytes, character) - bytes)};
+        const bool exists = character < 0xD800 || (character > 0xDFFF && character < 0x110000);
+        uint32_t decoded;
+        assert_int_equal(lmsg_utf8_decode(text, &decoded), text.length);
+        assert_int_equal(decoded, exists ? character : LMSG_REPLACEMENT);
+        assert_int_equal(lmsg_utf8_decode(lmsg_slice_first(text, text.length - 1), &decoded), 0);
+    }
+}
+
+static void overlong_forms_and_surrogates_are_invalid(void **state) {
+    (void)state;
+    static const char *const INVALID[] = {
+        "ok\xc0\x80", "ok\xc1\xbf",         "ok\xe0\x9f\xbf",     "ok\xed\xa0\x80",
+        "ok\x80",     "ok\xf0\x8f\xbf\xbf", "ok\xf4\x90\x80\x80", "ok\xf8\x88\x80\x80\x80",
+    };
+    for (size_t i = 0; i < LMSG_COUNT_OF(INVALID); i++) {
+        assert_int_equal(lmsg_utf8_length(lmsg_slice_of(INVALID[i])), 2);
+    }
+}
+
+static void a_cut_splits_no_character(void **state) {
+    (void)state;
+    const lmsg_slice text = LMSG_SLICE("a\xf0\x9f\x98\x80\x80\x80");
+    static const size_t KEPT[] = {0, 1, 1, 1, 1, 5, 6, 7, 7};
+    for (size_t limit = 0; limit < LMSG_COUNT_OF(KEPT); limit++) {
+        assert_int_equal(lmsg_utf8_first(text, limit).length, KEPT[limit]);
+    }
+}
+
+static void scans_stop_at_any_byte_in_any_place(void **state) {
+    (void)state;
+    for (size_t length = 1; length <= 50; length++) {
+        char *text = test_malloc(length);
+        for (size_t place = 0; place < length; place++) {
+            for (int byte = 0; byte < 256; byte++) {
+                memset(text, 'a', length);
+                text[place] = (char)byte;
+                const bool is_plain = byte >= ' ' && byte <= '~' && byte != '\\';
+                assert_int_equal(lmsg_plain_length((lmsg_slice){text, length}),
+                                 is_plain ? length : place);
+                assert_int_equal(lmsg_unquoted_length((lmsg_slice){text, length}),
+                                 is_plain && byte != '"' ? length : place);
+            }
+        }
+        test_free(text);
+    }
+}
+
+static void random_text_reads_back(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        lmsg_buffer text = {0}, escaped = {0}, back = {0};
+        for (uint32_t count = random_below(&seed, round % 100 ? 60 : 9000); count > 0; count--) {
+            char bytes[LMSG_UTF8_LIMIT] = {(char)random_next(&seed)};
+            const uint32_t character = random_below(&seed, 0x11000) >> random_below(&seed, 12);
+            const char *end =
+                random_below(&seed, 8) ? lmsg_utf8_encode(bytes, character) : bytes + 1;
+            lmsg_buffer_append(&text, bytes, (size_t)(end - bytes));
+        }
+        lmsg_escape(&escaped, lmsg_buffer_slice(&text));
+        assert_int_equal(lmsg_utf8_length(lmsg_buffer_slice(&escaped)), escaped.length);
+        for (size_t i = 0; i < escaped.length; i++) {
+            assert_true((uint8_t)escaped.data[i] >= ' ' && escaped.data[i] != 0x7F);
+        }
+        lmsg_unescape(&back, lmsg_buffer_slice(&escaped));
+        assert_true(lmsg_slice_equals(lmsg_buffer_slice(&back), lmsg_buffer_slice(&text)));
+        lmsg_buffer_free(&text);
+        lmsg_buffer_free(&escaped);
+        lmsg_buffer_free(&back);
+    }
+}
+
+static void long_valid_text_is_left_alone(void **state) {
+    (void)state;
+    lmsg_buffer text = {0}, escaped = {0};
+    while (text.length < 20000) {
+        lmsg_buffer_append_text(&text, "\xe2\x82\xac");
+    }
+    lmsg_escape(&escaped, lmsg_buffer_slice(&text));
+    assert_string_equal(lmsg_buffer_text(&escaped), lmsg_buffer_text(&text));
+    lmsg_buffer_free(&text);
+    lmsg_buffer_free(&escaped);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(escapes_what_the_protocol_names),
+        cmocka_unit_test(an_unknown_escape_stays),
+        cmocka_unit_test(every_character_reads_back),
+        cmocka_unit_test(overlong_forms_and_surrogates_are_invalid),
+        cmocka_unit_test(a_cut_splits_no_character),
+        cmocka_unit_test(scans_stop_at_any_byte_in_any_place),
+        cmocka_unit_test(random_text_reads_back),
+        cmocka_unit_test(long_valid_text_is_left_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
