@@ -4,13 +4,12 @@
 
 #include "base/allocate.h"
 #include "base/bounds.h"
-#include "client/fifo.h"
+#include "client/local.h"
 
 #include <stdio.h>
 
 enum {
-    READ_SIZE = 256 * LMSG_KIB,
-    SOCKET_PATH_LIMIT = 107, /* libuv silently cuts a longer path */
+    READ_SIZE = 256 * LMSG_KIB
 };
 
 typedef struct endpoint {
@@ -167,29 +166,21 @@ static int open_fifo(transport *self, const char *path) {
         add_endpoint(self, UV_TIMER, &self->fifo_start)) {
         return UV_ENOMEM;
     }
-    const int error = fifo_open(path, &self->main->pipe, &self->fifo_output->pipe);
+    const int error = local_open_fifo(path, &self->main->pipe, &self->fifo_output->pipe);
     return error ? error : uv_timer_start(&self->fifo_start->timer, on_fifo_start, 0, 0);
 }
 
-static int open_socket(transport *self, const char *path) {
-    const int error = add_endpoint(self, UV_NAMED_PIPE, &self->main);
-    if (!error) {
-        uv_pipe_connect(&self->main->connecting, &self->main->pipe, path, on_connected);
-    }
-    return error;
-}
-
 static int open_place(transport *self, const lmsg_address *address, const char *place) {
-    switch (address->transport) {
-    case LMSG_TRANSPORT_TCP:
+    if (address->transport == LMSG_TRANSPORT_TCP) {
         return open_tcp(self, place, address->port);
-    case LMSG_TRANSPORT_FIFO:
-        return open_fifo(self, place);
-    case LMSG_TRANSPORT_UNIX:
-        return strlen(place) > SOCKET_PATH_LIMIT ? UV_ENAMETOOLONG : open_socket(self, place);
-    default:
-        return open_socket(self, place);
     }
+    if (address->transport == LMSG_TRANSPORT_FIFO) {
+        return open_fifo(self, place);
+    }
+    const int error = add_endpoint(self, UV_NAMED_PIPE, &self->main);
+    return error ? error
+                 : local_connect(address->transport, place, &self->main->pipe,
+                                 &self->main->connecting, on_connected);
 }
 
 int transport_open(uv_loop_t *loop, const lmsg_address *address, const transport_settings *settings,
@@ -200,12 +191,9 @@ int transport_open(uv_loop_t *loop, const lmsg_address *address, const transport
     }
     self->loop = loop;
     self->settings = *settings;
-    lmsg_buffer place = {0};
-    lmsg_buffer_append_text(&place,
-                            address->transport == LMSG_TRANSPORT_PIPE ? "\\\\.\\pipe\\" : "");
-    lmsg_buffer_append_slice(&place, address->place);
-    const int error = open_place(self, address, lmsg_buffer_text(&place));
-    lmsg_buffer_free(&place);
+    char *place = lmsg_slice_copy(address->place);
+    const int error = place ? open_place(self, address, place) : UV_ENOMEM;
+    lmsg_free(place);
     if (error) {
         transport_close(self);
     } else {

@@ -1,13 +1,29 @@
-/* Opening the two named pipes of a fifo: address. */
-#include "client/fifo.h"
+/* Unix sockets and FIFOs. */
+#include "client/local.h"
 
-#include "base/buffer.h"
+#include "system/socket_path.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+int local_connect(lmsg_transport kind, const char *place, uv_pipe_t *pipe, uv_connect_t *request,
+                  uv_connect_cb on_connected) {
+    if (kind != LMSG_TRANSPORT_UNIX) {
+        return UV_EAFNOSUPPORT;
+    }
+    struct sockaddr_un address;
+    lmsg_file folder = LMSG_NO_FILE;
+    const int error = lmsg_socket_path(place, &address, &folder);
+    if (error) {
+        return uv_translate_sys_error(error);
+    }
+    uv_pipe_connect(request, pipe, address.sun_path, on_connected);
+    lmsg_file_close(folder);
+    return 0;
+}
 
 static int check_end(int descriptor, int access) {
     struct stat status;
@@ -38,7 +54,7 @@ static int open_end(const char *path, const char *suffix, int access, uv_pipe_t 
     return error;
 }
 
-int fifo_open(const char *path, uv_pipe_t *input, uv_pipe_t *output) {
+int local_open_fifo(const char *path, uv_pipe_t *input, uv_pipe_t *output) {
     const int error = open_end(path, ".in", O_WRONLY, output);
     return error ? error : open_end(path, ".out", O_RDONLY, input);
 }
