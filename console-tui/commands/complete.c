@@ -162,8 +162,8 @@ static void offer_values(completion *self, value_kind kind) {
     if (kind == VALUE_GAME) {
         offer_games(self);
     } else if (kind == VALUE_LEVEL) {
-        for (uint8_t level = 0; level < LMSG_LEVEL_COUNT; level++) {
-            offer_text(self, lmsg_level_name(level), "");
+        for (int level = 0; level < LMSG_LEVEL_COUNT; level++) {
+            offer_text(self, lmsg_level_name((uint8_t)level), "");
         }
     } else if (kind == VALUE_SUBCOMMAND) {
         for (const subcommand *row = table_subcommands + 1; row->summary; row++) {
