@@ -1,0 +1,196 @@
+/* Reading and rewriting a settings file, a line at a time. */
+#include "model/settings.h"
+
+#include "base/bounds.h"
+
+#include <uv.h>
+
+enum {
+    SETTINGS_VERSION = 1,
+    FILE_LIMIT = 16 * LMSG_MIB,
+};
+
+static const settings_key version_key = {{"version"}};
+
+static bool next_line(const settings *self, size_t *position, lmsg_slice *line) {
+    lmsg_slice rest = lmsg_slice_after(lmsg_buffer_slice(&self->text), *position);
+    if (rest.length == 0) {
+        return false;
+    }
+    *line = lmsg_slice_split(&rest, '\n');
+    *position = self->text.length - rest.length;
+    return true;
+}
+
+/* A value of several words, as a person may type one, is the rest of the line as it stands. */
+static bool read_entry(settings *self, lmsg_slice line, settings_key key, lmsg_slice *value) {
+    size_t end = 0;
+    if (lmsg_words_read(&self->words, line, &end) != LMSG_WORDS_OK) {
+        return false;
+    }
+    size_t count = 0;
+    for (; count < LMSG_COUNT_OF(key.words) && key.words[count]; count++) {
+        if (count + 1 >= self->words.count ||
+            !lmsg_slice_equals_blind(self->words.items[count].text,
+                                     lmsg_slice_of(key.words[count]))) {
+            return false;
+        }
+    }
+    const lmsg_word *first = &self->words.items[count];
+    const bool alone = count + 1 == self->words.count && end == line.length;
+    *value = alone ? first->text : lmsg_slice_trim(lmsg_slice_after(line, first->start));
+    return true;
+}
+
+bool settings_next(settings *self, settings_key key, size_t *position, lmsg_slice *value) {
+    for (lmsg_slice line; next_line(self, position, &line);) {
+        if (read_entry(self, line, key, value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+lmsg_slice settings_get(settings *self, settings_key key) {
+    lmsg_slice last = LMSG_SLICE("");
+    lmsg_slice value = last;
+    lmsg_slice line;
+    for (size_t position = 0; next_line(self, &position, &line);) {
+        last = read_entry(self, line, key, &value) ? line : last;
+    }
+    return read_entry(self, last, key, &value) ? value : LMSG_SLICE("");
+}
+
+static void complain(settings *self, const char *what, const char *cause) {
+    lmsg_buffer_clear(&self->problem);
+    lmsg_buffer_printf(&self->problem, "%s %s: %s", what, lmsg_buffer_text(&self->path), cause);
+}
+
+/* Null if the text may be used. */
+static const char *fault_of(settings *self) {
+    if (self->text.length > 0 && memchr(self->text.data, 0, self->text.length)) {
+        return "it is not UTF-8 (UTF-16, perhaps)";
+    }
+    const lmsg_slice version = settings_get(self, version_key);
+    uint64_t number = 0;
+    return lmsg_slice_to_u64(version, &number) && number > SETTINGS_VERSION
+               ? "a later msgcon wrote it"
+               : NULL;
+}
+
+static void load(settings *self) {
+    lmsg_buffer_clear(&self->text);
+    const int error = user_file_read(lmsg_buffer_text(&self->path), FILE_LIMIT, &self->text);
+    if (lmsg_slice_starts_with(lmsg_buffer_slice(&self->text), LMSG_SLICE("\xEF\xBB\xBF"))) {
+        lmsg_buffer_consume(&self->text, 3);
+    }
+    const char *fault = error && error != UV_ENOENT ? uv_strerror(error) : fault_of(self);
+    if (fault && !self->untouchable) {
+        complain(self, "not using", fault);
+    }
+    self->untouchable = fault;
+    self->text.length = fault ? 0 : self->text.length;
+}
+
+static void report_first_bad_line(settings *self) {
+    lmsg_slice line;
+    for (size_t position = 0, number = 1; next_line(self, &position, &line); number++) {
+        size_t at = 0;
+        const lmsg_words_status status = lmsg_words_read(&self->words, line, &at);
+        if (status != LMSG_WORDS_OK) {
+            lmsg_buffer_printf(&self->problem, "skipping %s:%zu: ", lmsg_buffer_text(&self->path),
+                               number);
+            lmsg_words_explain(status, at, &self->problem);
+            return;
+        }
+    }
+}
+
+void settings_open(settings *self, user_folder folder, const char *name) {
+    *self = (settings){0};
+    user_folder_path(folder, &self->path);
+    lmsg_buffer_printf(&self->path, "/%s", name);
+    load(self);
+    report_first_bad_line(self);
+}
+
+void settings_close(settings *self) {
+    lmsg_buffer_free(&self->path);
+    lmsg_buffer_free(&self->text);
+    lmsg_buffer_free(&self->problem);
+    lmsg_words_free(&self->words);
+}
+
+static void append_entries(lmsg_buffer *out, settings_key key, const lmsg_slice *values,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t word = 0; word < LMSG_COUNT_OF(key.words) && key.words[word]; word++) {
+            lmsg_words_quote(out, lmsg_slice_of(key.words[word]));
+            lmsg_buffer_append_char(out, ' ');
+        }
+        lmsg_words_quote(out, values[i]);
+        lmsg_buffer_append_char(out, '\n');
+    }
+}
+
+static void append_line(lmsg_buffer *out, lmsg_slice line) {
+    lmsg_buffer_append_slice(out, line);
+    lmsg_buffer_append_char(out, '\n');
+}
+
+static lmsg_buffer begin_rewrite(settings *self) {
+    lmsg_buffer next = {0};
+    load(self);
+    if (settings_get(self, version_key).length == 0) {
+        lmsg_buffer_printf(&next, "version %d\n", SETTINGS_VERSION);
+    }
+    return next;
+}
+
+/* The new text holds for this run even if it cannot be written. */
+static void end_rewrite(settings *self, lmsg_buffer next) {
+    const lmsg_slice text = lmsg_buffer_slice(&next);
+    if (!self->untouchable && !lmsg_slice_equals(text, lmsg_buffer_slice(&self->text))) {
+        const int error =
+            next.failed ? UV_ENOMEM : user_file_replace(lmsg_buffer_text(&self->path), text);
+        if (error) {
+            complain(self, "cannot write", uv_strerror(error));
+        }
+    }
+    lmsg_buffer_free(&self->text);
+    self->text = next;
+}
+
+void settings_set(settings *self, settings_key key, const lmsg_slice *values, size_t count) {
+    lmsg_buffer next = begin_rewrite(self);
+    lmsg_slice line;
+    lmsg_slice old;
+    for (size_t position = 0; next_line(self, &position, &line);) {
+        if (read_entry(self, line, key, &old)) {
+            append_entries(&next, key, values, count);
+            count = 0;
+        } else {
+            append_line(&next, line);
+        }
+    }
+    append_entries(&next, key, values, count);
+    end_rewrite(self, next);
+}
+
+void settings_add(settings *self, settings_key key, lmsg_slice value, size_t limit) {
+    lmsg_buffer next = begin_rewrite(self);
+    lmsg_slice line;
+    lmsg_slice old;
+    size_t count = 1;
+    for (size_t position = 0; settings_next(self, key, &position, &old);) {
+        count += !lmsg_slice_equals(old, value);
+    }
+    for (size_t position = 0; next_line(self, &position, &line);) {
+        const bool ours = read_entry(self, line, key, &old);
+        if (!ours || (!lmsg_slice_equals(old, value) && count-- <= limit)) {
+            append_line(&next, line);
+        }
+    }
+    append_entries(&next, key, &value, 1);
+    end_rewrite(self, next);
+}
