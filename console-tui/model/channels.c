@@ -59,9 +59,9 @@ static channel_node *add_below(channel_tree *tree, channel_node *parent, lmsg_sl
     node->parent = parent;
     node->channel = (lmsg_slice){names, channel.length};
     node->type = (lmsg_slice){names + channel.length, type.length};
-    node->label = type.length ? node->type
-                              : lmsg_slice_after(node->channel,
-                                                 parent ? parent->channel.length + 1 : 0);
+    node->label = type.length
+                      ? node->type
+                      : lmsg_slice_after(node->channel, parent ? parent->channel.length + 1 : 0);
     node->depth = parent ? parent->depth + 1 : 0;
     node->hidden = parent ? parent->hidden : tree->hides_new;
     memmove(&tree->nodes[place + 1], &tree->nodes[place], (tree->count++ - place) * sizeof(void *));
@@ -107,7 +107,9 @@ static size_t count_hidden(const channel_tree *tree, size_t start, size_t end) {
 channel_showing channels_showing(const channel_tree *tree, size_t index) {
     const size_t end = channels_end_of(tree, index);
     const size_t hidden = count_hidden(tree, index, end);
-    return hidden == 0 ? CHANNEL_SHOWN : hidden < end - index ? CHANNEL_PARTLY_SHOWN : CHANNEL_HIDDEN;
+    return hidden == 0            ? CHANNEL_SHOWN
+           : hidden < end - index ? CHANNEL_PARTLY_SHOWN
+                                  : CHANNEL_HIDDEN;
 }
 
 static void set_hidden(channel_tree *tree, size_t start, size_t end, bool hidden) {

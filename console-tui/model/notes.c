@@ -7,7 +7,8 @@
 static const char *const type_names[] = {[NOTE_NOTICE] = "Notice", [NOTE_REPLY] = "Reply"};
 
 bool note_is(const lmsg_record *record, note_type type) {
-    return lmsg_slice_is(record->channel, "msgcon") && lmsg_slice_is(record->type, type_names[type]);
+    return lmsg_slice_is(record->channel, "msgcon") &&
+           lmsg_slice_is(record->type, type_names[type]);
 }
 
 void note_append(lmsg_buffer *out, note_type type, uint8_t level, lmsg_slice text, int64_t unix_us,

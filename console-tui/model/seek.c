@@ -23,8 +23,7 @@ static bool settle(seek *self, const store *lines) {
         self->wrapped = true;
         self->line = self->way == FORWARD ? lines->first_line : lines->end_line - 1;
     }
-    const bool came_round =
-        self->wrapped && (int64_t)(self->line - self->start) * self->way >= 0;
+    const bool came_round = self->wrapped && (int64_t)(self->line - self->start) * self->way >= 0;
     return self->line >= lines->first_line && self->line < lines->end_line && !came_round;
 }
 

@@ -63,7 +63,8 @@ void sieve_refine(sieve *self, store *lines, const chunk *in, uint32_t start, ui
         uint64_t certain = 0;
         for (uint64_t left = bits[word]; left; left &= left - 1) {
             const uint32_t bit = (uint32_t)__builtin_ctzll(left);
-            const char verdict = self->verdicts.data[signature_kind(in->signatures[word * 64 + bit])];
+            const char verdict =
+                self->verdicts.data[signature_kind(in->signatures[word * 64 + bit])];
             certain |= (uint64_t)(verdict == FILTER_YES) << bit;
             doubtful[word] |= (uint64_t)(verdict == FILTER_MAYBE) << bit;
             doubts += verdict == FILTER_MAYBE;

@@ -39,7 +39,8 @@ static void add_folders_in(text_list *folders, lmsg_slice folder, lmsg_buffer *s
     uv_dirent_t entry;
     uv_fs_scandir(NULL, &listing, folder.data, 0, NULL);
     while (uv_fs_scandir_next(&listing, &entry) == 0) {
-        if (entry.name[0] != '.' && (entry.type == UV_DIRENT_DIR || entry.type == UV_DIRENT_UNKNOWN)) {
+        if (entry.name[0] != '.' &&
+            (entry.type == UV_DIRENT_DIR || entry.type == UV_DIRENT_UNKNOWN)) {
             join(scratch, folder, lmsg_slice_of(entry.name));
             texts_add(folders, lmsg_buffer_slice(scratch));
         }

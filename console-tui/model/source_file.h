@@ -2,8 +2,8 @@
 #ifndef MSGCON_MODEL_SOURCE_FILE_H
 #define MSGCON_MODEL_SOURCE_FILE_H
 
-#include "model/texts.h"
 #include "base/buffer.h"
+#include "model/texts.h"
 
 /* Reads a source column such as `agent.c:88`, and appends the file's name, unescaped. */
 bool source_file_parse(lmsg_slice column, lmsg_buffer *name, uint64_t *line);

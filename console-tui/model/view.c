@@ -61,7 +61,8 @@ static void judge(view *self, chunk *in) {
             const char rule = self->admissions.data[signature_kind(in->signatures[i])];
             admitted |= (uint64_t)(rule != ADMIT_NEVER) << i % 64;
             if (LMSG_UNLIKELY(rule > ADMIT_IF_MATCHING)) {
-                bits_add(pinned, i, rule == ADMIT_ALWAYS || in->first_line + i >= self->filtered_at);
+                bits_add(pinned, i,
+                         rule == ADMIT_ALWAYS || in->first_line + i >= self->filtered_at);
             }
         }
         passing[word] = admitted;
@@ -70,7 +71,8 @@ static void judge(view *self, chunk *in) {
     for (uint32_t word = marks->judged / 64; word * 64 < in->count; word++) {
         const uint64_t shown = passing[word] | pinned[word];
         for (uint64_t left = shown; left && marks->uniform; left &= left - 1) {
-            const line_signature signature = in->signatures[word * 64 + (uint32_t)__builtin_ctzll(left)];
+            const line_signature signature =
+                in->signatures[word * 64 + (uint32_t)__builtin_ctzll(left)];
             marks->uniform = (marks->shown == 0 && left == shown) || signature == marks->signature;
             marks->signature = signature;
         }

@@ -28,9 +28,8 @@ static view_result fill_upwards(viewport *self, view_row anchor, uint64_t deadli
         anchor_height};
     view_result result = VIEW_FOUND;
     view_row above;
-    while (rows[top].y > 0 &&
-           (result = view_step(self->view, rows[top].row, BACKWARD, deadline, &above)) ==
-               VIEW_FOUND) {
+    while (rows[top].y > 0 && (result = view_step(self->view, rows[top].row, BACKWARD, deadline,
+                                                  &above)) == VIEW_FOUND) {
         const int32_t height = height_of(self, above);
         rows[top - 1] = (placed_row){above, rows[top].y - height, height};
         top--;
@@ -105,7 +104,8 @@ static view_result walk(viewport *self, int32_t distance, bool scrolls, uint64_t
     view_result result = VIEW_FOUND;
     view_row next;
     for (int32_t left = abs(distance);
-         left > 0 && (result = view_step(self->view, at.row, way, deadline, &next)) == VIEW_FOUND;) {
+         left > 0 &&
+         (result = view_step(self->view, at.row, way, deadline, &next)) == VIEW_FOUND;) {
         const int32_t height = height_of(self, next);
         const int32_t covered = way == FORWARD ? at.height : height;
         at = (placed_row){next, at.y + (scrolls ? 0 : way * covered), height};

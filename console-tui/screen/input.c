@@ -101,7 +101,7 @@ static void press(console *self, const key *pressed) {
 
 static void click(console *self, int32_t x, int32_t y) {
     for (size_t i = self->hotspot_count; i-- > 0;) {
-        if (box_holds(self->hotspots[i].area, x, y)) {
+        if (rect_holds(self->hotspots[i].area, x, y)) {
             self->hotspots[i].run(self, self->hotspots[i].argument);
             return;
         }
@@ -110,7 +110,7 @@ static void click(console *self, int32_t x, int32_t y) {
 
 static void turn_wheel(console *self, const key *turned) {
     const movement how = turned->type == KEY_TYPE_WHEEL_UP ? MOVE_WHEEL_UP : MOVE_WHEEL_DOWN;
-    if (box_holds(self->log.area, turned->x, turned->y)) {
+    if (rect_holds(self->log.area, turned->x, turned->y)) {
         log_move(self, how);
     } else if (self->log.area.height > 0 && turned->x < self->log.area.x) {
         channel_move(self, how);
@@ -145,8 +145,8 @@ void input_read(console *self) {
         lmsg_buffer_append(&self->held_keys, &pressed, sizeof pressed);
     }
     size_t done = 0;
-    for (; done < self->held_keys.length && !self->lent && !self->ending &&
-           !prompt_holds_keys(self);
+    for (;
+         done < self->held_keys.length && !self->lent && !self->ending && !prompt_holds_keys(self);
          done += sizeof pressed) {
         memcpy(&pressed, self->held_keys.data + done, sizeof pressed);
         handle(self, &pressed);

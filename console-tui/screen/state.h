@@ -49,7 +49,7 @@ typedef struct log_columns {
 
 typedef struct log_pane {
     viewport viewport;
-    box area; /* empty while another pane has its place */
+    rect area; /* empty while another pane has its place */
     log_columns columns;
     local_clock clock;
     time_style time;
@@ -74,7 +74,7 @@ typedef struct run_start {
 
 /* A part of the screen that does something when it is clicked. */
 typedef struct hotspot {
-    box area;
+    rect area;
     action *run;
     int32_t argument;
 } hotspot;

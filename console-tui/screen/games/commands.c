@@ -48,8 +48,8 @@ bool commands_claim(source *self, const lmsg_record *record) {
 
 void commands_flush(source *self) {
     for (command *first; (first = self->commands); drop_first(self)) {
-        const bool due = first->answered &&
-                         (self->seq >= first->end_seq || client_state_is_over(self->state));
+        const bool due =
+            first->answered && (self->seq >= first->end_seq || client_state_is_over(self->state));
         if (first->output.length > 0 && (first->answered ? due : first->echoed)) {
             games_note(self, NOTE_REPLY, LEVEL_INFO, lmsg_buffer_slice(&first->output));
             lmsg_buffer_clear(&first->output);

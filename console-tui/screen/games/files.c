@@ -25,8 +25,9 @@ static void finish(source *self, bool failed) {
     }
     if (self->damaged > 0) {
         lmsg_buffer notice = {0};
-        lmsg_buffer_printf(&notice, "skipped %s damaged %s in %s", count_in_full(self->damaged).text,
-                           self->damaged == 1 ? "line" : "lines", self->wanted);
+        lmsg_buffer_printf(&notice, "skipped %s damaged %s in %s",
+                           count_in_full(self->damaged).text, self->damaged == 1 ? "line" : "lines",
+                           self->wanted);
         games_note(self, NOTE_NOTICE, LEVEL_WARN, lmsg_buffer_slice(&notice));
         lmsg_buffer_free(&notice);
     }

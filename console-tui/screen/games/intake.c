@@ -1,5 +1,5 @@
-/* The way from a source to the store. With one source it is direct; with several, lines pass through
- * the merge. A change of state travels as a line too, so that it keeps its place. */
+/* The way from a source to the store. With one source it is direct; with several, lines pass
+ * through the merge. A change of state travels as a line too, so that it keeps its place. */
 #include "base/allocate.h"
 #include "screen/games/games.h"
 #include "screen/panes/panes.h"

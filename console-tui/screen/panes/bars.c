@@ -64,7 +64,8 @@ static void draw_game(const source *game, pen *to, bool alone) {
 }
 
 static void draw_file(const source *file, pen *to, bool alone) {
-    const lmsg_slice name = lmsg_slice_of(file->origin && !alone ? file->origin->label : file->wanted);
+    const lmsg_slice name =
+        lmsg_slice_of(file->origin && !alone ? file->origin->label : file->wanted);
     const int32_t room = LMSG_MAX(8, to->clip.width - 32);
     to->style.bold = true;
     pen_column(to, alone ? INK_PLAIN : theme_hue(name), name,
@@ -77,7 +78,7 @@ static void draw_file(const source *file, pen *to, bool alone) {
     }
 }
 
-void header_draw(console *self, box area) {
+void header_draw(console *self, rect area) {
     pen to = pen_at(&self->canvas, area, 0);
     pen_fill(&to, PAPER_BAR);
     hotspot_add(self, area, focus_toggle, CONTEXT_GAMES);
@@ -108,12 +109,13 @@ static void draw_level(console *self, pen *to, uint8_t level, uint64_t count) {
     hotspot_since(self, to, start, set_level, level);
 }
 
-void levels_draw(console *self, box area) {
+void levels_draw(console *self, rect area) {
     static const char *const times[TIME_STYLE_COUNT] = {"", "time since start", "time deltas"};
     uint64_t counts[LMSG_LEVEL_COUNT];
     kinds_tally(&self->store.kinds, counts);
     pen to = pen_at(&self->canvas, area, 0);
-    for (uint8_t level = area.width < 60 ? self->view.level : 0; level < LMSG_LEVEL_COUNT; level++) {
+    for (uint8_t level = area.width < 60 ? self->view.level : 0; level < LMSG_LEVEL_COUNT;
+         level++) {
         draw_level(self, &to, level, counts[level]);
     }
     pen mode = pen_take_right(&to, (int32_t)strlen(times[self->log.time]) + 1);

@@ -131,7 +131,7 @@ static void draw_node(console *self, pen *to, size_t index) {
     pen_text(to, INK_FAINT, node->collapsed ? "+" : "");
 }
 
-void channels_draw(console *self, box area) {
+void channels_draw(console *self, rect area) {
     const channel_tree *tree = &self->store.kinds.channels;
     const bool focused = self->focus == CONTEXT_CHANNELS;
     for (int32_t row = 0; row < area.height; row++) {

@@ -78,7 +78,7 @@ static void draw_record(console *self, pen *to, const kind *of, const lmsg_recor
     }
 }
 
-void detail_draw(console *self, box area) {
+void detail_draw(console *self, rect area) {
     const placed_row *current = viewport_current(&self->log.viewport);
     lmsg_record record;
     const kind *of = current ? store_read(&self->store, current->row.last, &record) : NULL;
@@ -87,7 +87,8 @@ void detail_draw(console *self, box area) {
         return;
     }
     if (current->row.count > 1) {
-        pen_printf(&title, INK_FAINT, "the last of %s repeats ", count_in_full(current->row.count).text);
+        pen_printf(&title, INK_FAINT, "the last of %s repeats ",
+                   count_in_full(current->row.count).text);
     }
     pen to = pen_at(&self->canvas, area, -self->log.detail_top);
     to.clip = area;

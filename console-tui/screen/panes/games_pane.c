@@ -118,7 +118,9 @@ static void draw_age(pen *to, int64_t started_unix_ns) {
     const double seconds = ((double)lmsg_clock_unix_ns() - (double)started_unix_ns) / 1e9;
     const double unit = seconds < 100 ? 1 : seconds < 6000 ? 60 : 3600;
     pen_printf(to, INK_FAINT, "started %.0f %s ago", seconds / unit,
-               unit == 1 ? "s" : unit == 60 ? "min" : "h");
+               unit == 1    ? "s"
+               : unit == 60 ? "min"
+                            : "h");
 }
 
 static void draw_game(const console *self, pen *to, const lmsg_game *game, int32_t name_width) {
@@ -126,7 +128,8 @@ static void draw_game(const console *self, pen *to, const lmsg_game *game, int32
                                      [LMSG_GAME_STOPPED] = INK_WARN,
                                      [LMSG_GAME_EXITED] = INK_FAINT,
                                      [LMSG_GAME_CRASHED] = INK_ERROR};
-    pen_text(to, INK_FAINT, mark_of(self, game->pid) < self->marked_games.count ? " [x] " : " [ ] ");
+    pen_text(to, INK_FAINT,
+             mark_of(self, game->pid) < self->marked_games.count ? " [x] " : " [ ] ");
     to->style.bold = true;
     pen_column(to, INK_PLAIN, lmsg_slice_of(game->name), name_width);
     to->style.bold = false;
@@ -137,7 +140,7 @@ static void draw_game(const console *self, pen *to, const lmsg_game *game, int32
     pen_text(to, INK_ACCENT, is_attached(self, game) ? "  attached" : "");
 }
 
-void games_pane_draw(console *self, box area) {
+void games_pane_draw(console *self, rect area) {
     title_draw(self, &area, LMSG_SLICE("pick a game"), true);
     if (self->games.count == 0) {
         placard_draw(self, area, "No games\n\nOne shows here as soon as it starts");

@@ -12,17 +12,18 @@ enum {
 /* Hands out lines down one column after another. With no area it only counts them. */
 typedef struct sheet {
     console *console;
-    box area;
+    rect area;
     int32_t column_height;
     int32_t line;
 } sheet;
 
 static pen next_line(sheet *self) {
-    box column = self->area;
-    box_take_left(&column, self->line / self->column_height * COLUMN_WIDTH);
+    rect column = self->area;
+    rect_take_left(&column, self->line / self->column_height * COLUMN_WIDTH);
     column.width = LMSG_MIN(column.width, COLUMN_WIDTH);
     const int32_t row = self->line++ % self->column_height;
-    pen to = pen_at(&self->console->canvas, column, row - (int32_t)self->console->help_cursor.index);
+    pen to =
+        pen_at(&self->console->canvas, column, row - (int32_t)self->console->help_cursor.index);
     to.x++;
     return to;
 }
@@ -75,7 +76,7 @@ void help_move(console *self, int32_t argument) {
 }
 
 /* The cursor's index is how far the list is scrolled, and its top how far it can be. */
-void help_draw(console *self, box area) {
+void help_draw(console *self, rect area) {
     title_draw(self, &area, LMSG_SLICE("keys"), true);
     sheet counted = {.console = self, .column_height = INT32_MAX};
     write_all(&counted);

@@ -9,17 +9,17 @@ enum {
     DETAIL_HEIGHT = 12,
 };
 
-static void draw_log_and_its_panes(console *self, box area) {
+static void draw_log_and_its_panes(console *self, rect area) {
     if (self->focus == CONTEXT_VARIABLES) {
-        variables_draw(self, box_take_bottom(&area, (area.height + 1) / 2));
+        variables_draw(self, rect_take_bottom(&area, (area.height + 1) / 2));
     }
-    box detail = {0};
+    rect detail = {0};
     if (self->log.shows_detail && self->focus != CONTEXT_VARIABLES) {
-        detail = box_take_bottom(&area, LMSG_MIN((area.height + 1) / 2, DETAIL_HEIGHT));
+        detail = rect_take_bottom(&area, LMSG_MIN((area.height + 1) / 2, DETAIL_HEIGHT));
     }
     if (self->focus == CONTEXT_CHANNELS ||
         (area.width >= ROOM_FOR_SIDEBAR && !self->sidebar_closed && self->store.end_line > 0)) {
-        channels_draw(self, box_take_left(&area, LMSG_MIN(SIDEBAR_WIDTH, area.width / 2)));
+        channels_draw(self, rect_take_left(&area, LMSG_MIN(SIDEBAR_WIDTH, area.width / 2)));
     }
     log_draw(self, area);
     if (detail.height > 0) {
@@ -27,8 +27,8 @@ static void draw_log_and_its_panes(console *self, box area) {
     }
 }
 
-static void draw_body(console *self, box area) {
-    self->log.area = (box){0};
+static void draw_body(console *self, rect area) {
+    self->log.area = (rect){0};
     if (self->focus == CONTEXT_HELP) {
         help_draw(self, area);
         return;
@@ -38,11 +38,11 @@ static void draw_body(console *self, box area) {
         return;
     }
     if (self->focus != CONTEXT_CHART && area.height >= ROOM_FOR_BARS) {
-        levels_draw(self, box_take_top(&area, 1));
+        levels_draw(self, rect_take_top(&area, 1));
     }
     if (self->watches.count > 0 && area.height >= ROOM_FOR_BARS) {
         const int32_t rows = LMSG_MIN((int32_t)self->watches.count, area.height / 4);
-        watches_draw(self, box_take_bottom(&area, rows + 1));
+        watches_draw(self, rect_take_bottom(&area, rows + 1));
     }
     if (self->focus == CONTEXT_CHART) {
         chart_draw(self, area);
@@ -52,11 +52,11 @@ static void draw_body(console *self, box area) {
 }
 
 void panes_draw(console *self) {
-    box area = {0, 0, self->canvas.width, self->canvas.height};
+    rect area = {0, 0, self->canvas.width, self->canvas.height};
     self->hotspot_count = 0;
-    const box last = box_take_bottom(&area, 1);
-    header_draw(self, box_take_top(&area, area.height > 1));
-    const box status = box_take_bottom(&area, area.height > 1);
+    const rect last = rect_take_bottom(&area, 1);
+    header_draw(self, rect_take_top(&area, area.height > 1));
+    const rect status = rect_take_bottom(&area, area.height > 1);
     draw_body(self, area);
     /* The rows on the screen have been judged first; this only counts the rest. */
     self->swept = view_sweep(&self->view, console_deadline());

@@ -214,7 +214,8 @@ void toggle_wrapping(console *self, int32_t argument) {
 void toggle_folding(console *self, int32_t argument) {
     (void)argument;
     self->view.folds = !self->view.folds;
-    console_say(self, LEVEL_INFO, "repeated lines are %s", self->view.folds ? "folded" : "unfolded");
+    console_say(self, LEVEL_INFO, "repeated lines are %s",
+                self->view.folds ? "folded" : "unfolded");
 }
 
 void toggle_detail(console *self, int32_t argument) {

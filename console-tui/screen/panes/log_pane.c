@@ -22,10 +22,12 @@ static log_columns choose_columns(const console *self, int32_t width) {
     for (size_t i = 0; i < kinds->count; i++) {
         const kind *each = kinds->items[i];
         if (each->role == ROLE_RECORD) {
-            chosen.channel = LMSG_MAX(chosen.channel, (int32_t)LMSG_MIN(each->channel.length, NAME_WIDTH));
+            chosen.channel =
+                LMSG_MAX(chosen.channel, (int32_t)LMSG_MIN(each->channel.length, NAME_WIDTH));
         }
     }
-    for (const origin *each = kinds->origins; each && kinds->origins->index > 0; each = each->earlier) {
+    for (const origin *each = kinds->origins; each && kinds->origins->index > 0;
+         each = each->earlier) {
         chosen.game = LMSG_MAX(chosen.game, text_width(lmsg_slice_of(each->label), NAME_WIDTH));
     }
     for (size_t i = 0; i < self->source_count && self->log.shows_frame; i++) {
@@ -117,7 +119,7 @@ static void draw_notice(console *self, pen *to, const kind *of, const lmsg_recor
 
 static void draw_body(console *self, pen *to, const kind *of, const lmsg_record *record) {
     if (!to->wraps) {
-        box_take_left(&to->clip, to->x - to->clip.x);
+        rect_take_left(&to->clip, to->x - to->clip.x);
         to->x -= self->log.sideways;
     }
     const bool is_cramped = to->wraps && pen_right(to) - to->x < TEXT_WIDTH / 2;
@@ -212,7 +214,7 @@ static const char *why_empty(const console *self) {
                : "No game is attached\n\np picks one";
 }
 
-void log_draw(console *self, box area) {
+void log_draw(console *self, rect area) {
     const viewport *port = &self->log.viewport;
     self->log.area = area;
     self->log.columns = choose_columns(self, area.width);
@@ -226,7 +228,7 @@ void log_draw(console *self, box area) {
         const int32_t top = LMSG_MAX(each->y, 0);
         const int32_t bottom = LMSG_MIN(each->y + each->height, area.height);
         pen to = pen_at(&self->canvas, area, each->y);
-        to.clip = (box){area.x, area.y + top, area.width, bottom - top};
+        to.clip = (rect){area.x, area.y + top, area.width, bottom - top};
         to.wraps = self->log.wraps;
         if (i == port->current && !port->following) {
             pen_fill(&to, PAPER_SELECTED);

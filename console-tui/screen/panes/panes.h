@@ -22,30 +22,30 @@ short_text count_in_full(uint64_t count);  /* 89,710 */
 short_text count_in_brief(uint64_t count); /* 90k */
 short_text number_in_brief(double number); /* four digits or so */
 
-void hotspot_add(console *self, box area, action *run, int32_t argument);
+void hotspot_add(console *self, rect area, action *run, int32_t argument);
 
 /* Makes what a pen has written since a column clickable. */
 void hotspot_since(console *self, const pen *after, int32_t x, action *run, int32_t argument);
 
 /* Takes a row off the top of a pane for a rule with a title. The pen stands after the title. */
-pen title_draw(console *self, box *area, lmsg_slice title, bool focused);
+pen title_draw(console *self, rect *area, lmsg_slice title, bool focused);
 
 /* A few lines in the middle of an empty pane; the first is the headline. */
-void placard_draw(console *self, box area, const char *lines);
+void placard_draw(console *self, rect area, const char *lines);
 
 /* The game that commands go to, or "all". */
 lmsg_slice target_name(const console *self);
 
 /* ---- bars.c, status.c ---- */
 
-void header_draw(console *self, box area);
-void levels_draw(console *self, box area);
-void status_draw(console *self, box area);
-void hints_draw(console *self, box area);
+void header_draw(console *self, rect area);
+void levels_draw(console *self, rect area);
+void status_draw(console *self, rect area);
+void hints_draw(console *self, rect area);
 
 /* ---- log_pane.c, record_text.c ---- */
 
-void log_draw(console *self, box area);
+void log_draw(console *self, rect area);
 
 /* Lays the log out as it would be drawn now, and returns its current row or null. */
 const placed_row *log_lay_out(console *self);
@@ -77,15 +77,15 @@ bool log_continue_export(console *self);
 
 /* ---- The other panes ---- */
 
-void detail_draw(console *self, box area);
-void channels_draw(console *self, box area);
-void variables_draw(console *self, box area);
-void watches_draw(console *self, box area);
+void detail_draw(console *self, rect area);
+void channels_draw(console *self, rect area);
+void variables_draw(console *self, rect area);
+void watches_draw(console *self, rect area);
 void watches_toggle(console *self, lmsg_slice name);
-void chart_draw(console *self, box area);
+void chart_draw(console *self, rect area);
 void games_pane_open(console *self);
 void games_pane_refresh(console *self);
-void games_pane_draw(console *self, box area);
-void help_draw(console *self, box area);
+void games_pane_draw(console *self, rect area);
+void help_draw(console *self, rect area);
 
 #endif

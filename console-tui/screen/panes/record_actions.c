@@ -141,7 +141,8 @@ bool log_start_export(console *self, lmsg_slice path) {
         console_say(self, LEVEL_WARN, "another file is still being saved");
         return false;
     }
-    if (!export_start(&self->export, &self->view, path, only && !only->earlier ? only->name : "merged")) {
+    if (!export_start(&self->export, &self->view, path,
+                      only && !only->earlier ? only->name : "merged")) {
         report_export_failure(self);
         return false;
     }

@@ -73,7 +73,8 @@ static ink text_ink(const kind *of) {
 
 void record_text_draw(console *self, pen *to, const kind *of, const lmsg_record *record) {
     const int64_t rows = to->wraps ? to->clip.y + to->clip.height - to->y : 1;
-    const size_t reach = (size_t)LMSG_MAX(0, rows * (pen_right(to) - to->margin + 1)) * BYTES_PER_CELL;
+    const size_t reach =
+        (size_t)LMSG_MAX(0, rows * (pen_right(to) - to->margin + 1)) * BYTES_PER_CELL;
     lmsg_record shown = *record;
     if (of->role == ROLE_RECORD) {
         shown.body = lmsg_utf8_first(record->body, reach);

@@ -14,7 +14,8 @@ static void draw_following(console *self, pen *bar) {
     const uint64_t unseen = port->following ? 0 : view_count(&self->view, port->unseen);
     short_text label = {" follow "};
     if (unseen > 0) {
-        snprintf(label.text, sizeof label.text, " %.26s new, End follows ", count_in_full(unseen).text);
+        snprintf(label.text, sizeof label.text, " %.26s new, End follows ",
+                 count_in_full(unseen).text);
     } else if (!port->following) {
         label = (short_text){" End follows "};
     }
@@ -30,9 +31,9 @@ static void draw_count(console *self, pen *bar) {
     if (self->swept < 100) {
         snprintf(progress.text, sizeof progress.text, " (%u%%)", self->swept);
     }
-    const int length =
-        snprintf(text, sizeof text, " %s of %s shown%s  ", count_in_full(view_count(&self->view, 0)).text,
-                 count_in_full(self->store.end_line - self->store.first_line).text, progress.text);
+    const int length = snprintf(
+        text, sizeof text, " %s of %s shown%s  ", count_in_full(view_count(&self->view, 0)).text,
+        count_in_full(self->store.end_line - self->store.first_line).text, progress.text);
     pen to = pen_take_right(bar, length);
     pen_text(&to, INK_FAINT, text);
 }
@@ -99,7 +100,7 @@ static void draw_state(console *self, pen *to) {
     }
 }
 
-void status_draw(console *self, box area) {
+void status_draw(console *self, rect area) {
     pen to = pen_at(&self->canvas, area, 0);
     pen_fill(&to, PAPER_BAR);
     pen_text(&to, INK_PLAIN, " ");
@@ -107,7 +108,9 @@ void status_draw(console *self, box area) {
     if (complains) {
         pen_write(&to, INK_ERROR, lmsg_buffer_slice(&self->prompt.error));
     } else if (self->message.length > 0) {
-        pen_write(&to, self->message_level > LEVEL_INFO ? theme_level_ink(self->message_level) : INK_PLAIN,
+        pen_write(&to,
+                  self->message_level > LEVEL_INFO ? theme_level_ink(self->message_level)
+                                                   : INK_PLAIN,
                   lmsg_buffer_slice(&self->message));
     }
     draw_following(self, &to);
@@ -147,7 +150,7 @@ static void draw_log_hints(console *self, pen *to) {
     }
 }
 
-void hints_draw(console *self, box area) {
+void hints_draw(console *self, rect area) {
     pen to = pen_at(&self->canvas, area, 0);
     if (self->focus == CONTEXT_LOG) {
         draw_log_hints(self, &to);

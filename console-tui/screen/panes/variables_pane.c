@@ -64,7 +64,8 @@ void variable_click(console *self, int32_t argument) {
     self->variable_cursor.index = (size_t)argument;
 }
 
-/* Starts a command on the chosen variable in the scratch buffer. Null if there is none to change. */
+/* Starts a command on the chosen variable in the scratch buffer. Null if there is none to change.
+ */
 static const variable *begin_command(console *self, const char *verb) {
     const variable *target = chosen(self);
     if (target && target->read_only) {
@@ -135,7 +136,7 @@ static void draw_variable(pen *to, const variable *each, int32_t name_width) {
     pen_column(to, INK_FAINT, each->help, pen_right(to) - to->x - 1);
 }
 
-static void draw_title(console *self, box *area, size_t count) {
+static void draw_title(console *self, rect *area, size_t count) {
     pen to = title_draw(self, area, LMSG_SLICE("variables"), true);
     pen_printf(&to, INK_FAINT, "%s ", count_in_full(count).text);
     if (self->variable_search.length > 0) {
@@ -154,7 +155,7 @@ static void draw_title(console *self, box *area, size_t count) {
     }
 }
 
-void variables_draw(console *self, box area) {
+void variables_draw(console *self, rect area) {
     list_cursor *cursor = &self->variable_cursor;
     const size_t count = count_listed(self);
     list_fit(cursor, count, area.height - 1);
@@ -167,7 +168,8 @@ void variables_draw(console *self, box area) {
     for (int drawing = 0; drawing < 2; drawing++) {
         size_t position = 0;
         const variable *each = listed_at(self, cursor->top, &position);
-        for (int32_t row = 0; each && row < area.height; row++, each = next_listed(self, &position)) {
+        for (int32_t row = 0; each && row < area.height;
+             row++, each = next_listed(self, &position)) {
             const size_t index = cursor->top + (size_t)row;
             pen to = pen_at(&self->canvas, area, row);
             name_width = LMSG_MAX(name_width, text_width(each->name, area.width / 2));

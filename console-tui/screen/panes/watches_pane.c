@@ -1,4 +1,5 @@
-/* The watches: a sparkline for each, and a chart of one. Their figures are those of what is drawn. */
+/* The watches: a sparkline for each, and a chart of one. Their figures are those of what is drawn.
+ */
 #include "screen/actions.h"
 #include "screen/games/games.h"
 #include "screen/panes/panes.h"
@@ -24,7 +25,8 @@ void watches_toggle(console *self, lmsg_slice name) {
     for (size_t i = 0; i < self->source_count; i++) {
         source *each = self->sources[i];
         const size_t index = watches_find(&self->watches, each->origin, name);
-        if (!each->origin || !games_is_target(self, each) || removes != (index < self->watches.count)) {
+        if (!each->origin || !games_is_target(self, each) ||
+            removes != (index < self->watches.count)) {
             continue;
         }
         if (removes) {
@@ -58,7 +60,8 @@ void watch_remove(console *self, int32_t argument) {
     }
 }
 
-/* A value's height in eighths of a cell, from 1 up to all that `rows` have. Halves cannot overflow. */
+/* A value's height in eighths of a cell, from 1 up to all that `rows` have. Halves cannot overflow.
+ */
 static int32_t height_of(double value, const series_point *range, int32_t rows) {
     const double span = range->max / 2 - range->min / 2;
     const double share = span > 0 ? (value / 2 - range->min / 2) / span : 0.45;
@@ -106,7 +109,7 @@ static void draw_sparkline(console *self, pen *to, const watch *each) {
     draw_figures(&figures, &range);
 }
 
-void watches_draw(console *self, box area) {
+void watches_draw(console *self, rect area) {
     const watch_list *watches = &self->watches;
     pen title = title_draw(self, &area, LMSG_SLICE("watches"), false);
     if (watches->count > (size_t)area.height) {
@@ -130,22 +133,24 @@ void watches_draw(console *self, box area) {
     }
 }
 
-static void draw_value_axis(console *self, box area, const series_point *range) {
+static void draw_value_axis(console *self, rect area, const series_point *range) {
     for (int32_t row = 0; row < area.height; row++) {
         const bool is_flat = range->min == range->max;
         const int32_t last = area.height - 1;
-        const bool labelled = is_flat ? row == last - (height_of(range->min, range, area.height) - 1) / EIGHTHS
-                                      : row == last || (row % 4 == 0 && row + 1 < last);
+        const bool labelled =
+            is_flat ? row == last - (height_of(range->min, range, area.height) - 1) / EIGHTHS
+                    : row == last || (row % 4 == 0 && row + 1 < last);
         const double share = last > 0 ? (double)row / last : 0;
         const double value = range->max * (1 - share) + range->min * share;
         pen to = pen_at(&self->canvas, area, row);
-        pen_printf(&to, INK_FAINT, "%*s ", AXIS_WIDTH - 2, labelled ? number_in_brief(value).text : "");
+        pen_printf(&to, INK_FAINT, "%*s ", AXIS_WIDTH - 2,
+                   labelled ? number_in_brief(value).text : "");
         pen_glyph(&to, INK_FAINT, labelled ? GLYPH_TICK : GLYPH_DIVIDER, 1);
     }
 }
 
 /* A bar up to the point's mean, and a thin line from there to its peak. */
-static void draw_point(console *self, box column, const series_point *point,
+static void draw_point(console *self, rect column, const series_point *point,
                        const series_point *range, ink colour) {
     const int32_t mean = height_of(point->mean, range, column.height);
     const int32_t peak = height_of(point->max, range, column.height);
@@ -160,17 +165,19 @@ static void draw_point(console *self, box column, const series_point *point,
     }
 }
 
-void chart_draw(console *self, box area) {
+void chart_draw(console *self, rect area) {
     if (self->watches.count == 0) {
-        placard_draw(self, area, "Nothing is watched\n\nw adds a plot, a variable or a message's field");
+        placard_draw(self, area,
+                     "Nothing is watched\n\nw adds a plot, a variable or a message's field");
         return;
     }
     self->watch_cursor.index = LMSG_MIN(self->watch_cursor.index, self->watches.count - 1);
     const watch *shown = self->watches.items[self->watch_cursor.index];
     pen title = title_draw(self, &area, full_name(self, shown), true);
-    const box footer = box_take_bottom(&area, 1);
-    const box axis = box_take_left(&area, AXIS_WIDTH);
-    const size_t points = LMSG_MIN((size_t)LMSG_MAX(0, area.width - 1), series_count(&shown->series));
+    const rect footer = rect_take_bottom(&area, 1);
+    const rect axis = rect_take_left(&area, AXIS_WIDTH);
+    const size_t points =
+        LMSG_MIN((size_t)LMSG_MAX(0, area.width - 1), series_count(&shown->series));
     if (points == 0 || area.height == 0) {
         return;
     }
@@ -179,7 +186,7 @@ void chart_draw(console *self, box area) {
     draw_figures(&title, &range);
     draw_value_axis(self, axis, &range);
     for (size_t age = points; age-- > 0;) {
-        draw_point(self, box_take_left(&area, 1), series_point_at(&shown->series, age), &range,
+        draw_point(self, rect_take_left(&area, 1), series_point_at(&shown->series, age), &range,
                    ink_of(self, shown));
     }
     pen to = pen_at(&self->canvas, footer, 0);

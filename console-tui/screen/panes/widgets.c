@@ -34,12 +34,15 @@ short_text count_in_brief(uint64_t count) {
 short_text number_in_brief(double number) {
     short_text result;
     const bool whole = fabs(number) >= 9999.5 && fabs(number) < 1e8;
-    snprintf(result.text, sizeof result.text, whole ? "%.0f" : fabs(number) < 1 ? "%.3g" : "%.4g",
+    snprintf(result.text, sizeof result.text,
+             whole              ? "%.0f"
+             : fabs(number) < 1 ? "%.3g"
+                                : "%.4g",
              number);
     return result;
 }
 
-void hotspot_add(console *self, box area, action *run, int32_t argument) {
+void hotspot_add(console *self, rect area, action *run, int32_t argument) {
     if (self->hotspot_count < HOTSPOT_LIMIT) {
         self->hotspots[self->hotspot_count++] = (hotspot){area, run, argument};
     }
@@ -47,11 +50,11 @@ void hotspot_add(console *self, box area, action *run, int32_t argument) {
 
 void hotspot_since(console *self, const pen *after, int32_t x, action *run, int32_t argument) {
     const int32_t end = LMSG_MIN(after->x, pen_right(after));
-    hotspot_add(self, (box){x, after->y, end - x, after->clip.height}, run, argument);
+    hotspot_add(self, (rect){x, after->y, end - x, after->clip.height}, run, argument);
 }
 
-pen title_draw(console *self, box *area, lmsg_slice title, bool focused) {
-    pen to = pen_at(&self->canvas, box_take_top(area, 1), 0);
+pen title_draw(console *self, rect *area, lmsg_slice title, bool focused) {
+    pen to = pen_at(&self->canvas, rect_take_top(area, 1), 0);
     pen rule = to;
     pen_glyph(&rule, INK_FAINT, GLYPH_RULE, area->width);
     to.x++;
@@ -65,7 +68,7 @@ pen title_draw(console *self, box *area, lmsg_slice title, bool focused) {
     return to;
 }
 
-void placard_draw(console *self, box area, const char *lines) {
+void placard_draw(console *self, rect area, const char *lines) {
     lmsg_slice rest = lmsg_slice_of(lines);
     const int32_t top = LMSG_MAX(0, area.height / 2 - 2);
     for (int32_t row = top; rest.length > 0; row++) {

@@ -111,9 +111,12 @@ static void offer_term(console *self, lmsg_slice typed, const char *column, lmsg
 
 bool complete_filter(console *self, lmsg_slice line) {
     static const char *const terms[][2] = {
-        {"channel:", "a channel and those below it"}, {"frame>=", "from a frame on"},
-        {"game:", "one of several games"},            {"level>=", "a level or a higher one"},
-        {"source:", "a source file"},                 {"thread:", "a thread, by its name"},
+        {"channel:", "a channel and those below it"},
+        {"frame>=", "from a frame on"},
+        {"game:", "one of several games"},
+        {"level>=", "a level or a higher one"},
+        {"source:", "a source file"},
+        {"thread:", "a thread, by its name"},
         {"type:", "a type of message"},
     };
     size_t start = line.length;

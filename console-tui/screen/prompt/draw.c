@@ -31,9 +31,9 @@ static void draw_label(console *self, pen *to) {
 
 /* `from` is where the text lies in the editor, for marking an error. */
 static void draw_text(const prompt *line, pen *to, lmsg_slice text, size_t from) {
-    const size_t sound = line->error.length == 0      ? text.length
+    const size_t sound = line->error.length == 0     ? text.length
                          : line->error_offset > from ? line->error_offset - from
-                                                      : 0;
+                                                     : 0;
     pen_write(to, INK_PLAIN, lmsg_slice_first(text, sound));
     pen_write(to, INK_ERROR, lmsg_slice_after(text, sound));
 }
@@ -66,10 +66,10 @@ static void draw_hint(const prompt *line, pen *to) {
     pen_write(to, INK_FAINT, hint);
 }
 
-static void draw_candidates(console *self, box above, int32_t x) {
+static void draw_candidates(console *self, rect above, int32_t x) {
     const completion *found = &self->prompt.completion;
     const bool overflows = found->total > LIST_HEIGHT;
-    box area = box_take_bottom(
+    rect area = rect_take_bottom(
         &above, (int32_t)LMSG_MIN(found->candidates.count, (size_t)LIST_HEIGHT) + overflows);
     int32_t width = 0;
     int32_t help_width = 0;
@@ -78,7 +78,7 @@ static void draw_candidates(console *self, box above, int32_t x) {
         help_width = LMSG_MAX(help_width, text_width(found->helps.items[i], area.width));
     }
     const int32_t wanted = LMSG_MAX(width + help_width + 4, overflows ? 20 : 0);
-    box_take_left(&area, LMSG_MIN(x - 1, area.width - wanted));
+    rect_take_left(&area, LMSG_MIN(x - 1, area.width - wanted));
     area.width = LMSG_MIN(area.width, wanted);
     const size_t rows = (size_t)LMSG_MAX(1, area.height - overflows);
     const size_t top = found->cycling && found->chosen >= rows ? found->chosen + 1 - rows : 0;
@@ -97,11 +97,11 @@ static void draw_candidates(console *self, box above, int32_t x) {
     }
 }
 
-void prompt_draw(console *self, box line_area, box above) {
+void prompt_draw(console *self, rect line_area, rect above) {
     const prompt *line = &self->prompt;
     pen to = pen_at(&self->canvas, line_area, 0);
     draw_label(self, &to);
-    box_take_left(&to.clip, to.x - to.clip.x);
+    rect_take_left(&to.clip, to.x - to.clip.x);
 
     const lmsg_slice text = editor_text(&line->editor);
     const size_t cursor = line->editor.cursor;
@@ -112,14 +112,15 @@ void prompt_draw(console *self, box line_area, box above) {
     to.margin = to.x;
     draw_text(line, &to, left, start);
     const int32_t cursor_x = to.x;
-    if (box_holds(to.clip, cursor_x, to.y)) {
+    if (rect_holds(to.clip, cursor_x, to.y)) {
         self->canvas.cursor_x = cursor_x;
         self->canvas.cursor_y = to.y;
     }
     draw_text(line, &to, lmsg_slice_after(text, cursor), cursor);
     draw_hint(line, &to);
     if (line->completion.listed && line->completion.candidates.count > 0) {
-        const lmsg_slice word = lmsg_slice_after(lmsg_slice_first(text, cursor), line->completion.start);
+        const lmsg_slice word =
+            lmsg_slice_after(lmsg_slice_first(text, cursor), line->completion.start);
         draw_candidates(self, above, cursor_x - text_width(word, cursor_x));
     }
 }

@@ -140,7 +140,8 @@ void prompt_accept(console *self, int32_t argument) {
     const lmsg_slice text = editor_text(&line->editor);
     line->searching = false;
     report_text(self, text);
-    if (line->error.length > 0 || (traits->accept && !traits->accept(self, lmsg_slice_trim(text)))) {
+    if (line->error.length > 0 ||
+        (traits->accept && !traits->accept(self, lmsg_slice_trim(text)))) {
         return;
     }
     if (traits->memory) {

@@ -36,8 +36,8 @@ typedef struct prompt_traits {
     const char *placeholder;
     prompt_memory memory;
     lmsg_slice (*initial)(console *self);
-    void (*change)(console *self, lmsg_slice text); /* also with the initial text, on Esc */
-    bool (*accept)(console *self, lmsg_slice text); /* false keeps the text there */
+    void (*change)(console *self, lmsg_slice text);   /* also with the initial text, on Esc */
+    bool (*accept)(console *self, lmsg_slice text);   /* false keeps the text there */
     bool (*complete)(console *self, lmsg_slice line); /* false if the game has yet to answer */
 } prompt_traits;
 
@@ -102,6 +102,6 @@ lmsg_slice prompt_binding(console *self, int32_t function_key);
 /* ---- draw.c ---- */
 
 /* The candidates, if they are listed, cover the bottom of `above`. */
-void prompt_draw(console *self, box line_area, box above);
+void prompt_draw(console *self, rect line_area, rect above);
 
 #endif

@@ -1,4 +1,4 @@
-/* Cells, boxes and the pen. */
+/* Cells, rects and the pen. */
 #include "screen/terminal/canvas.h"
 
 #include "base/allocate.h"
@@ -32,35 +32,35 @@ void canvas_free(canvas *self) {
     *self = (canvas){0};
 }
 
-box box_take_top(box *from, int32_t height) {
-    const box strip = {from->x, from->y, from->width, LMSG_MAX(0, LMSG_MIN(height, from->height))};
+rect rect_take_top(rect *from, int32_t height) {
+    const rect strip = {from->x, from->y, from->width, LMSG_MAX(0, LMSG_MIN(height, from->height))};
     from->y += strip.height;
     from->height -= strip.height;
     return strip;
 }
 
-box box_take_bottom(box *from, int32_t height) {
+rect rect_take_bottom(rect *from, int32_t height) {
     height = LMSG_MAX(0, LMSG_MIN(height, from->height));
     from->height -= height;
-    return (box){from->x, from->y + from->height, from->width, height};
+    return (rect){from->x, from->y + from->height, from->width, height};
 }
 
-box box_take_left(box *from, int32_t width) {
-    const box strip = {from->x, from->y, LMSG_MAX(0, LMSG_MIN(width, from->width)), from->height};
+rect rect_take_left(rect *from, int32_t width) {
+    const rect strip = {from->x, from->y, LMSG_MAX(0, LMSG_MIN(width, from->width)), from->height};
     from->x += strip.width;
     from->width -= strip.width;
     return strip;
 }
 
-pen pen_at(canvas *on, box area, int32_t row) {
-    const box clip = {area.x, area.y + row, area.width, row >= 0 && row < area.height};
+pen pen_at(canvas *on, rect area, int32_t row) {
+    const rect clip = {area.x, area.y + row, area.width, row >= 0 && row < area.height};
     return (pen){.canvas = on, .clip = clip, .x = clip.x, .y = clip.y, .margin = clip.x};
 }
 
 /* Null where the pen leaves no mark. */
 static cell *cell_at(const pen *self, int32_t x) {
-    if (self->measures || !box_holds(self->clip, x, self->y) ||
-        !box_holds((box){0, 0, self->canvas->width, self->canvas->height}, x, self->y)) {
+    if (self->measures || !rect_holds(self->clip, x, self->y) ||
+        !rect_holds((rect){0, 0, self->canvas->width, self->canvas->height}, x, self->y)) {
         return NULL;
     }
     return &self->canvas->cells[(ptrdiff_t)self->y * self->canvas->width + x];
@@ -165,8 +165,8 @@ void pen_write(pen *self, ink colour, lmsg_slice text) {
         const char byte = text.data[at];
         if (byte < ' ' || byte > '~') {
             at += put_other(self, lmsg_slice_after(text, at));
-        } else if (at++, byte == ' ' && self->wraps &&
-                             breaks_before(self, lmsg_slice_after(text, at))) {
+        } else if (at++,
+                   byte == ' ' && self->wraps && breaks_before(self, lmsg_slice_after(text, at))) {
             pen_new_line(self);
         } else {
             put(self, (uint8_t)byte, 1);

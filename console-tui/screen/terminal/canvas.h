@@ -16,12 +16,12 @@ typedef struct cell {
     uint8_t width;
 } cell;
 
-typedef struct box {
+typedef struct rect {
     int32_t x;
     int32_t y;
     int32_t width;
     int32_t height;
-} box;
+} rect;
 
 /* A zeroed canvas is empty and ready. */
 typedef struct canvas {
@@ -38,19 +38,19 @@ typedef struct canvas {
 void canvas_reset(canvas *self, int32_t width, int32_t height);
 void canvas_free(canvas *self);
 
-/* Each takes a strip, or as much as there is, off one side of a box and returns it. */
-box box_take_top(box *from, int32_t height);
-box box_take_bottom(box *from, int32_t height);
-box box_take_left(box *from, int32_t width);
+/* Each takes a strip, or as much as there is, off one side of a rect and returns it. */
+rect rect_take_top(rect *from, int32_t height);
+rect rect_take_bottom(rect *from, int32_t height);
+rect rect_take_left(rect *from, int32_t width);
 
-static inline bool box_holds(box area, int32_t x, int32_t y) {
+static inline bool rect_holds(rect area, int32_t x, int32_t y) {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }
 
 /* A pen may stand outside its clip, where it moves but leaves no mark. */
 typedef struct pen {
     canvas *canvas;
-    box clip;
+    rect clip;
     int32_t x;
     int32_t y;
     style style;
@@ -59,8 +59,8 @@ typedef struct pen {
     int32_t margin; /* where a wrapped line starts */
 } pen;
 
-/* A pen at the start of one of a box's rows, and clipped to that row. */
-pen pen_at(canvas *on, box area, int32_t row);
+/* A pen at the start of one of a rect's rows, and clipped to that row. */
+pen pen_at(canvas *on, rect area, int32_t row);
 
 /* Each sets the ink, and leaves it set. Text past the pen's reach costs nothing. */
 void pen_write(pen *self, ink colour, lmsg_slice text);

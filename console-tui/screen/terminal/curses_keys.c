@@ -60,7 +60,7 @@ static const named_code special_names[] = {
 };
 
 static const named_code character_names[] = {
-    {'\r', "Enter"},     {'\n', "Enter"}, {'\t', "Tab"},  {'\b', "Backspace"},
+    {'\r', "Enter"},       {'\n', "Enter"}, {'\t', "Tab"},  {'\b', "Backspace"},
     {DELETE, "Backspace"}, {ESCAPE, "Esc"}, {' ', "Space"}, {0},
 };
 
