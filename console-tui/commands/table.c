@@ -42,7 +42,7 @@ const option table_options[OPTION_ID_COUNT] = {
 const subcommand table_subcommands[] = {
     {
         .name = "",
-        .run = NULL,
+        .run = command_console,
         .summary = "Open the console; it waits for a game if none runs",
         .details = "A developer console for games: read a game's log, filter it, and send commands "
                    "back. In the console, ? lists the keys.",
@@ -52,7 +52,7 @@ const subcommand table_subcommands[] = {
     },
     {
         .name = "open",
-        .run = NULL,
+        .run = command_open,
         .summary = "Open the console on log files or recorders",
         .details = "Several files merge into one timeline. An ordinary text log will do too.",
         .operands = "FILE...",

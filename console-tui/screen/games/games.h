@@ -14,7 +14,7 @@ void games_open(console *self, const console_options *options);
 void games_close(console *self);
 
 /* Attaches to the games with these pids, and lets go of all other sources. */
-void games_choose(console *self, const text_list *pids);
+void games_attach(console *self, const text_list *pids);
 
 /* A few times a second. */
 void games_tick(console *self);

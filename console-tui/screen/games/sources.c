@@ -118,7 +118,7 @@ static size_t place_among(const text_list *pids, const source *which) {
     return texts_find(pids, lmsg_slice_of(pid));
 }
 
-void games_choose(console *self, const text_list *pids) {
+void games_attach(console *self, const text_list *pids) {
     games_remember(self);
     for (size_t i = self->source_count; i-- > 0;) {
         if (place_among(pids, self->sources[i]) == pids->count) {

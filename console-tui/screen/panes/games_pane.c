@@ -1,4 +1,5 @@
 /* The picker: the games in the runtime folder, live ones first. */
+#include "client/games.h"
 #include "screen/actions.h"
 #include "screen/games/games.h"
 #include "screen/panes/panes.h"
@@ -45,8 +46,7 @@ void games_pane_refresh(console *self) {
     const uint32_t pid = chosen(self) ? chosen(self)->pid : 0;
     lmsg_buffer folder = {0};
     lmsg_buffer_clear(&self->scratch);
-    if (lmsg_runtime_folder(NULL, false, &folder, &self->scratch) != 0 ||
-        lmsg_games_find(lmsg_buffer_text(&folder), &self->games) != 0) {
+    if (!games_list(&self->games, &folder, &self->scratch)) {
         self->games.count = 0;
     }
     lmsg_buffer_free(&folder);
@@ -90,7 +90,7 @@ void game_attach(console *self, int32_t argument) {
     (void)argument;
     if (chosen(self)) {
         mark(self, chosen(self)->pid);
-        games_choose(self, &self->marked_games);
+        games_attach(self, &self->marked_games);
         self->focus = CONTEXT_LOG;
         viewport_follow(&self->log.viewport);
     }
