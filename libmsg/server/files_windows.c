@@ -1,0 +1,43 @@
+/* The server's files, on Windows. */
+#include "server/files.h"
+
+#include "system/win32.h"
+
+#include <errno.h>
+
+char *lmsg_path_absolute(lmsg_slice path, const char *suffix) {
+    lmsg_buffer text = {0};
+    lmsg_buffer_printf(&text, "%.*s%s", LMSG_SLICE_ARGUMENTS(path), suffix);
+    const lmsg_wide wide = lmsg_wide_of(lmsg_buffer_text(&text));
+    text.length = 0;
+    lmsg_wide_append_path(&text, wide.text);
+    lmsg_buffer_text(&text);
+    if (text.failed) {
+        lmsg_buffer_free(&text);
+    }
+    return text.data;
+}
+
+int lmsg_file_write_some(lmsg_file file, lmsg_slice *bytes) {
+    DWORD written = 0;
+    const int error = lmsg_errno_unless(
+        WriteFile(lmsg_handle_of(file), bytes->data, (DWORD)bytes->length, &written, NULL));
+    *bytes = lmsg_slice_after(*bytes, written);
+    return error == 0 && written == 0 ? EIO : error;
+}
+
+int lmsg_file_open_special(const char *path, lmsg_file *file) {
+    /* The flags keep whoever serves a pipe from acting as this user. */
+    HANDLE handle = CreateFileW(
+        lmsg_wide_of(path).text, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+        NULL, OPEN_EXISTING, SECURITY_SQOS_PRESENT | SECURITY_ANONYMOUS, NULL);
+    if (handle == INVALID_HANDLE_VALUE) {
+        return lmsg_errno_unless(FALSE);
+    }
+    if (GetFileType(handle) == FILE_TYPE_DISK) {
+        CloseHandle(handle);
+        return EEXIST;
+    }
+    *file = (lmsg_file)handle;
+    return 0;
+}
