@@ -9,8 +9,6 @@
 #include "log/sites.h"
 #include "log/writer.h"
 
-#include <stdlib.h>
-
 /* Held throughout starting and stopping, so that a second thread's exit() waits for the first's. */
 static lmsg_mutex lock = LMSG_MUTEX_INITIALIZER;
 static lmsg_service *service;
@@ -46,10 +44,9 @@ static void after_fork(bool in_child) {
     lmsg_mutex_unlock(&lock);
 }
 
-static const char *setting(const char *variable, const char *configured) {
-    const char *value = getenv(variable);
-    value = value && *value ? value : configured;
-    return value && *value ? value : NULL;
+static const char *setting(const char *variable, const char *configured, lmsg_buffer *storage) {
+    const char *value = lmsg_environment(variable, storage);
+    return value ? value : configured && *configured ? configured : NULL;
 }
 
 static void configure_levels(const char *list) {
@@ -61,19 +58,16 @@ static void configure_levels(const char *list) {
 }
 
 static int start(lmsg_config config) {
+    lmsg_buffer storage[6] = {{0}};
+    config.name = setting("LMSG_NAME", config.name, &storage[0]);
+    config.token = setting("LMSG_TOKEN", config.token, &storage[1]);
+    config.folder = setting("LMSG_DIR", config.folder, &storage[2]);
+    config.file = setting("LMSG_FILE", config.file, &storage[3]);
+    configure_levels(setting("LMSG_LEVEL", config.level, &storage[4]));
     lmsg_buffer listen = {0};
-    const char *more = setting("LMSG_LISTEN", NULL);
-    config.listen = config.listen && *config.listen ? config.listen : NULL;
-    if (more) {
-        lmsg_buffer_printf(&listen, "%s%s%s", config.listen ? config.listen : "",
-                           config.listen ? "," : "", more);
-        config.listen = lmsg_buffer_text(&listen);
-    }
-    config.name = setting("LMSG_NAME", config.name);
-    config.token = setting("LMSG_TOKEN", config.token);
-    config.folder = setting("LMSG_DIR", config.folder);
-    config.file = setting("LMSG_FILE", config.file);
-    configure_levels(setting("LMSG_LEVEL", config.level));
+    lmsg_buffer_printf(&listen, "%s,%s", config.listen ? config.listen : "",
+                       lmsg_slice_of(setting("LMSG_LISTEN", NULL, &storage[5])).data);
+    config.listen = lmsg_buffer_text(&listen);
 
     lmsg_control_start(config.frame_budget_us);
     const int error = listen.failed ? LMSG_ERROR_MEMORY : lmsg_service_start(&config, &service);
@@ -81,6 +75,9 @@ static int start(lmsg_config config) {
         lmsg_control_stop();
     }
     lmsg_buffer_free(&listen);
+    for (size_t i = 0; i < LMSG_COUNT_OF(storage); i++) {
+        lmsg_buffer_free(&storage[i]);
+    }
     return error;
 }
 

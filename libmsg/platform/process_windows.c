@@ -11,7 +11,10 @@ static void (*_Atomic on_exit_call)(void);
 static bool in_library;
 
 bool lmsg_cycle_counter_is_steady(void) {
-    enum { POWER_LEAF = 7, INVARIANT_BIT = 1 << 8 };
+    enum {
+        POWER_LEAF = 7,
+        INVARIANT_BIT = 1 << 8
+    };
     unsigned a, b, c, d;
     return __get_cpuid(0x80000000U | POWER_LEAF, &a, &b, &c, &d) && (d & INVARIANT_BIT);
 }
@@ -25,7 +28,8 @@ void lmsg_program_name(lmsg_buffer *out) {
     lmsg_wide_append(out, name);
 }
 
-/* Pipes share one name space among all users. The run's id keeps anyone from taking the name first. */
+/* Pipes share one name space among all users. The run's id keeps anyone from taking the name first.
+ */
 void lmsg_default_address(lmsg_buffer *out, const char *stem, const char *run) {
     lmsg_buffer_printf(out, "pipe:lmsg-%s.%s", strrchr(stem, '/') + 1, run);
 }

@@ -1,4 +1,5 @@
-/* Threads and locks, on Windows. No signal handler interrupts a thread here, and none is cancelled. */
+/* Threads and locks, on Windows. No signal handler interrupts a thread here, and none is cancelled.
+ */
 #include "platform/platform.h"
 
 #include "base/allocate.h"

@@ -28,9 +28,9 @@ int lmsg_file_write_some(lmsg_file file, lmsg_slice *bytes) {
 
 int lmsg_file_open_special(const char *path, lmsg_file *file) {
     /* The flags keep whoever serves a pipe from acting as this user. */
-    HANDLE handle = CreateFileW(
-        lmsg_wide_of(path).text, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-        NULL, OPEN_EXISTING, SECURITY_SQOS_PRESENT | SECURITY_ANONYMOUS, NULL);
+    HANDLE handle = CreateFileW(lmsg_wide_of(path).text, GENERIC_WRITE,
+                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                                OPEN_EXISTING, SECURITY_SQOS_PRESENT | SECURITY_ANONYMOUS, NULL);
     if (handle == INVALID_HANDLE_VALUE) {
         return lmsg_errno_unless(FALSE);
     }

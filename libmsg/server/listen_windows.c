@@ -6,7 +6,9 @@
 
 #include <stdio.h>
 
-enum { KEEPALIVE_S = 30 }; /* frees the place of a remote client whose machine has gone */
+enum {
+    KEEPALIVE_S = 30
+}; /* frees the place of a remote client whose machine has gone */
 
 typedef struct tcp_listener {
     lmsg_listener base;

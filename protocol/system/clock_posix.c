@@ -1,6 +1,7 @@
-/* Clocks and the process id, on POSIX. */
+/* Clocks, the process id and the environment, on POSIX. */
 #include "system/system.h"
 
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,4 +21,10 @@ int64_t lmsg_clock_unix_ns(void) {
 
 uint32_t lmsg_process_id(void) {
     return (uint32_t)getpid();
+}
+
+const char *lmsg_environment(const char *name, lmsg_buffer *storage) {
+    (void)storage;
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
 }

@@ -1,5 +1,5 @@
 /* The runtime folder, on POSIX. */
-#include "system/system.h"
+#include "system/folder.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -7,30 +7,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
-static void append_default(lmsg_buffer *path) {
+void lmsg_folder_append_default(lmsg_buffer *path) {
     struct stat status;
     const char *parent = "/dev/shm";
     if (stat(parent, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        const char *temporary = variable("TMPDIR");
+        const char *temporary = lmsg_environment("TMPDIR", NULL);
         parent = temporary ? temporary : "/tmp";
     }
     lmsg_buffer_printf(path, "%s/lmsg-%lu", parent, (unsigned long)geteuid());
 }
 
-/* Absolute, so that it stays right when the game changes its folder. A last "/" or "/." is dropped,
- * since it would make lstat follow a link. */
-static void append_chosen(lmsg_buffer *path, lmsg_slice chosen) {
-    char *current = chosen.data[0] == '/' ? NULL : getcwd(NULL, 0);
+/* A last "/" or "/." is dropped, since it would make lstat follow a link. */
+void lmsg_folder_append_chosen(lmsg_buffer *path, const char *chosen) {
+    char *current = chosen[0] == '/' ? NULL : getcwd(NULL, 0);
     if (current) {
         lmsg_buffer_printf(path, "%s/", current);
         free(current);
     }
-    lmsg_buffer_append_slice(path, chosen);
+    lmsg_buffer_append_text(path, chosen);
     while (path->length > 2 &&
            (path->data[path->length - 1] == '/' ||
             (path->data[path->length - 1] == '.' && path->data[path->length - 2] == '/'))) {
@@ -38,7 +32,7 @@ static void append_chosen(lmsg_buffer *path, lmsg_slice chosen) {
     }
 }
 
-static int check(const char *path, bool create, const char **cause) {
+int lmsg_folder_check(const char *path, bool create, const char **cause) {
     struct stat status;
     if ((create && mkdir(path, S_IRWXU) != 0 && errno != EEXIST) || lstat(path, &status) != 0) {
         const int error = errno;
@@ -59,27 +53,6 @@ static int check(const char *path, bool create, const char **cause) {
         return 0;
     }
     return EACCES;
-}
-
-int lmsg_runtime_folder(const char *chosen, bool create, lmsg_buffer *path, lmsg_buffer *error) {
-    const size_t start = path->length;
-    chosen = chosen && *chosen ? chosen : variable("LMSG_DIR");
-    if (chosen) {
-        append_chosen(path, lmsg_slice_of(chosen));
-    } else {
-        append_default(path);
-    }
-    if (path->failed) {
-        lmsg_buffer_append_text(error, "out of memory");
-        return ENOMEM;
-    }
-    const char *folder = lmsg_buffer_text(path) + start;
-    const char *cause = NULL;
-    const int result = check(folder, create, &cause);
-    if (result != 0) {
-        lmsg_buffer_printf(error, "cannot use the runtime folder %s: %s", folder, cause);
-    }
-    return result;
 }
 
 int lmsg_folder_each(const char *path, void (*visit)(const char *name, void *user), void *user) {

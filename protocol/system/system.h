@@ -11,6 +11,10 @@ int64_t lmsg_clock_unix_ns(void);
 
 uint32_t lmsg_process_id(void);
 
+/* An environment variable's value, which may lie in the empty `storage`. Null if it is unset or
+ * empty. */
+const char *lmsg_environment(const char *name, lmsg_buffer *storage);
+
 /* Appends the runtime folder's path: `chosen` if that is not null, else LMSG_DIR, else the default.
  * With `create`, makes the folder if it is missing. Fails, with the cause in `error`, if the folder
  * is missing (ENOENT), is a link, or is not the user's alone. The path is appended either way. */

@@ -18,6 +18,11 @@ void lmsg_wide_append(lmsg_buffer *out, const wchar_t *text);
 /* Appends a path's absolute form, with forward slashes and none at the end. */
 void lmsg_wide_append_path(lmsg_buffer *out, const wchar_t *path);
 
+/* Appends the path of the pipe that a pipe: address names. It is always on this machine. */
+static inline void lmsg_append_pipe_path(lmsg_buffer *out, lmsg_slice name) {
+    lmsg_buffer_printf(out, "\\\\.\\pipe\\%.*s", LMSG_SLICE_ARGUMENTS(name));
+}
+
 /* 0 if `succeeded`, else the errno value nearest to the thread's last error. */
 int lmsg_errno_unless(BOOL succeeded);
 

@@ -82,7 +82,8 @@ static BOOL CALLBACK describe_owner(INIT_ONCE *once, void *parameter, void **con
     if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
         return FALSE;
     }
-    const BOOL known = GetTokenInformation(token, TokenUser, owner.token, sizeof owner.token, &size);
+    const BOOL known =
+        GetTokenInformation(token, TokenUser, owner.token, sizeof owner.token, &size);
     CloseHandle(token);
     TOKEN_USER user;
     memcpy(&user, owner.token, sizeof user);
