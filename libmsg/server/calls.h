@@ -13,7 +13,4 @@ void lmsg_call_next_in_batch(lmsg_connection *connection);
 /* Answers with an error, in the form that the line has. */
 void lmsg_call_refuse(lmsg_connection *connection, lmsg_slice line, const char *reason);
 
-/* Whether a `hello` request gives the right token. */
-bool lmsg_call_has_token(const lmsg_server *server, const lmsg_rpc_message *hello);
-
 #endif

@@ -48,6 +48,9 @@ lmsg_connection *lmsg_connection_open(lmsg_server *server, lmsg_endpoint *input,
                                       lmsg_endpoint *output, lmsg_admission admission);
 void lmsg_connection_close(lmsg_connection *connection);
 
+/* Takes and answers nothing more, and closes it once what it has been sent is out. */
+void lmsg_connection_leave(lmsg_connection *connection);
+
 void lmsg_connection_receive(lmsg_connection *connection);
 
 /* Closes the connection when it is done. Returns true if it could do more at once. */

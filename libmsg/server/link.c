@@ -16,8 +16,10 @@ struct lmsg_endpoint {
         uv_handle_t handle;
         uv_stream_t stream;
         uv_pipe_t pipe;
+        uv_tcp_t tcp;
     } uv;
     lmsg_file file;
+    bool half_closes;
     lmsg_link *link; /* null once it is closed */
     uv_write_t write;
     lmsg_buffer flight;
@@ -38,23 +40,38 @@ static void on_closed(uv_handle_t *handle) {
     lmsg_free(endpoint);
 }
 
-lmsg_endpoint *lmsg_endpoint_open(uv_loop_t *loop, lmsg_file file) {
-    lmsg_endpoint *endpoint = file != LMSG_NO_FILE ? lmsg_allocate(sizeof *endpoint) : NULL;
+lmsg_endpoint *lmsg_endpoint_create(uv_loop_t *loop, uv_handle_type type, bool half_closes) {
+    lmsg_endpoint *endpoint = lmsg_allocate(sizeof *endpoint);
     if (!endpoint) {
-        lmsg_descriptor_close(file);
         return NULL;
     }
     /* With a loop's first stream, libuv opens a spare descriptor. */
     const uint32_t plugged = lmsg_standard_streams_plug();
-    uv_pipe_init(loop, &endpoint->uv.pipe, 0);
+    if (type == UV_TCP) {
+        uv_tcp_init(loop, &endpoint->uv.tcp);
+    } else {
+        uv_pipe_init(loop, &endpoint->uv.pipe, 0);
+    }
     lmsg_standard_streams_unplug(plugged);
     endpoint->uv.handle.data = endpoint;
-    endpoint->file = file;
-    if (uv_pipe_open(&endpoint->uv.pipe, (uv_file)file) != 0) {
+    endpoint->file = LMSG_NO_FILE;
+    endpoint->half_closes = half_closes;
+    return endpoint;
+}
+
+uv_stream_t *lmsg_endpoint_stream(lmsg_endpoint *endpoint) {
+    return &endpoint->uv.stream;
+}
+
+lmsg_endpoint *lmsg_endpoint_open(uv_loop_t *loop, lmsg_file file) {
+    lmsg_endpoint *endpoint =
+        file != LMSG_NO_FILE ? lmsg_endpoint_create(loop, UV_NAMED_PIPE, true) : NULL;
+    if (!endpoint || uv_pipe_open(&endpoint->uv.pipe, (uv_file)file) != 0) {
         lmsg_descriptor_close(file);
-        uv_close(&endpoint->uv.handle, on_closed);
+        lmsg_endpoint_close(endpoint);
         return NULL;
     }
+    endpoint->file = file;
     return endpoint;
 }
 
@@ -70,9 +87,8 @@ void lmsg_endpoint_close(lmsg_endpoint *endpoint) {
     }
 }
 
-void lmsg_link_open(lmsg_link *link, lmsg_endpoint *input, lmsg_endpoint *output,
-                    size_t line_limit) {
-    *link = (lmsg_link){.input = input, .output = output, .in.limit = line_limit};
+void lmsg_link_open(lmsg_link *link, lmsg_endpoint *input, lmsg_endpoint *output) {
+    *link = (lmsg_link){.input = input, .output = output};
     input->link = link;
     if (output) {
         output->link = link;
@@ -107,7 +123,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room) {
     if (count > 0) {
         lmsg_lines_add(&link->in, (size_t)count);
         link->received += (size_t)count;
-    } else if (count == UV_EOF) {
+    } else if (count == UV_EOF && link->input->half_closes) {
         link->ended = true;
         lmsg_link_probe(link);
     } else if (count < 0) {

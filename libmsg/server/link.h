@@ -11,6 +11,11 @@
 /* A libuv stream that frees itself some time after it is closed. */
 typedef struct lmsg_endpoint lmsg_endpoint;
 
+/* A UV_NAMED_PIPE or UV_TCP stream that is yet to be opened, or null. Unless it `half_closes`, the
+ * end of its input means that the peer has gone. */
+lmsg_endpoint *lmsg_endpoint_create(uv_loop_t *loop, uv_handle_type type, bool half_closes);
+uv_stream_t *lmsg_endpoint_stream(lmsg_endpoint *endpoint);
+
 /* Takes over an adopted socket or pipe. Null, having closed it, on failure. */
 lmsg_endpoint *lmsg_endpoint_open(uv_loop_t *loop, lmsg_file file);
 lmsg_file lmsg_endpoint_file(const lmsg_endpoint *endpoint);
@@ -22,8 +27,8 @@ void lmsg_descriptor_close(lmsg_file file);
 typedef struct lmsg_link {
     lmsg_endpoint *input;
     lmsg_endpoint *output; /* null once nobody reads it; what is sent is then thrown away */
-    lmsg_lines in;
-    lmsg_buffer out; /* append here, then flush */
+    lmsg_lines in;         /* its owner sets the limit */
+    lmsg_buffer out;       /* append here, then flush */
     uint64_t received;
     uint64_t handed; /* bytes given to libuv */
     bool reading;
@@ -31,8 +36,7 @@ typedef struct lmsg_link {
 } lmsg_link;
 
 /* The two endpoints may be the same. The link must stay at its address until it is closed. */
-void lmsg_link_open(lmsg_link *link, lmsg_endpoint *input, lmsg_endpoint *output,
-                    size_t line_limit);
+void lmsg_link_open(lmsg_link *link, lmsg_endpoint *input, lmsg_endpoint *output);
 void lmsg_link_close(lmsg_link *link);
 
 /* While it is off, lines that were taken from `in` stay valid. */

@@ -198,7 +198,7 @@ static const char *bind_tcp(socket_listener *listener, const lmsg_address *addre
 
 /* The open socket keeps its file's number from being used again, so it is closed last. */
 static void close_socket(socket_listener *listener) {
-    if (lmsg_file_is(listener->path, listener->identity)) {
+    if (listener->path && lmsg_file_is(listener->path, listener->identity)) {
         unlink(listener->path);
     }
     lmsg_descriptor_close(listener->socket);
