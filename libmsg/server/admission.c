@@ -3,7 +3,7 @@
 
 #include "base/bounds.h"
 #include "server/answers.h"
-#include "server/calls.h"
+#include "server/input.h"
 #include "server/methods.h"
 #include "server/token.h"
 
@@ -14,8 +14,7 @@ enum {
 };
 
 static void refuse(lmsg_connection *connection, lmsg_json id, int32_t code, const char *reason) {
-    lmsg_answer_error(connection, &(lmsg_ticket){.style = LMSG_ANSWER_JSON, .id = id}, code,
-                      reason);
+    lmsg_answer_error(connection, &(lmsg_route){.style = LMSG_ANSWER_JSON, .id = id}, code, reason);
     lmsg_connection_leave(connection);
 }
 
@@ -95,6 +94,6 @@ void lmsg_admission_step(lmsg_connection *connection) {
         refuse(connection, message.id, LMSG_RPC_NOT_AUTHORISED,
                "the token is wrong or missing; it is in NAME.PID.token in the runtime folder");
     } else if (admit(connection)) {
-        lmsg_call_line(connection, line);
+        lmsg_input_line(connection, line);
     }
 }

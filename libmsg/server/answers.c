@@ -1,4 +1,4 @@
-/* Answers. A request's ticket travels through its queue as the tag: the struct, then the id. */
+/* Answers. A request's route travels through its queue as the tag: the struct, then the id. */
 #include "server/answers.h"
 
 #include "base/allocate.h"
@@ -46,7 +46,7 @@ void lmsg_batch_release(lmsg_connection *connection, lmsg_batch *batch) {
     }
     lmsg_buffer *out = &connection->link.out;
     if (batch->too_long || batch->replies.failed) {
-        lmsg_answer_error(connection, &(lmsg_ticket){.style = LMSG_ANSWER_JSON},
+        lmsg_answer_error(connection, &(lmsg_route){.style = LMSG_ANSWER_JSON},
                           LMSG_RPC_INTERNAL_ERROR,
                           batch->too_long ? TOO_LONG_REASON : LMSG_NO_MEMORY_REASON);
     } else if (batch->replies.length > 0) {
@@ -59,18 +59,18 @@ void lmsg_batch_release(lmsg_connection *connection, lmsg_batch *batch) {
 
 /* ---- JSON ---- */
 
-lmsg_answer lmsg_answer_begin(lmsg_connection *connection, const lmsg_ticket *ticket) {
-    lmsg_buffer *out = ticket->batch ? &ticket->batch->replies : &connection->link.out;
+lmsg_answer lmsg_answer_begin(lmsg_connection *connection, const lmsg_route *route) {
+    lmsg_buffer *out = route->batch ? &route->batch->replies : &connection->link.out;
     const lmsg_answer answer = {out, out->length};
-    if (ticket->batch) {
+    if (route->batch) {
         lmsg_json_write_comma(out);
     }
     return answer;
 }
 
-void lmsg_answer_end(lmsg_connection *connection, const lmsg_ticket *ticket, lmsg_answer answer) {
-    lmsg_batch *batch = ticket->batch;
-    if (ticket->style == LMSG_ANSWER_NONE || (batch && batch->too_long)) {
+void lmsg_answer_end(lmsg_connection *connection, const lmsg_route *route, lmsg_answer answer) {
+    lmsg_batch *batch = route->batch;
+    if (route->style == LMSG_ANSWER_NONE || (batch && batch->too_long)) {
         answer.out->length = answer.start;
     } else if (!batch) {
         lmsg_buffer_append_char(answer.out, '\n');
@@ -83,11 +83,11 @@ void lmsg_answer_end(lmsg_connection *connection, const lmsg_ticket *ticket, lms
     }
 }
 
-void lmsg_answer_error(lmsg_connection *connection, const lmsg_ticket *ticket, int32_t code,
+void lmsg_answer_error(lmsg_connection *connection, const lmsg_route *route, int32_t code,
                        const char *reason) {
-    const lmsg_answer answer = lmsg_answer_begin(connection, ticket);
-    lmsg_rpc_write_error(answer.out, ticket->id, code, lmsg_slice_of(reason));
-    lmsg_answer_end(connection, ticket, answer);
+    const lmsg_answer answer = lmsg_answer_begin(connection, route);
+    lmsg_rpc_write_error(answer.out, route->id, code, lmsg_slice_of(reason));
+    lmsg_answer_end(connection, route, answer);
 }
 
 static void write_json(lmsg_buffer *out, lmsg_json id, const lmsg_reply *reply) {
@@ -136,14 +136,14 @@ static void write_plain_output(lmsg_buffer *out, lmsg_slice lines) {
     }
 }
 
-static void answer_plainly(lmsg_connection *connection, const lmsg_ticket *ticket,
+static void answer_plainly(lmsg_connection *connection, const lmsg_route *route,
                            const lmsg_reply *reply) {
     lmsg_buffer *out = &connection->link.out;
-    if (ticket->style == LMSG_ANSWER_PLAIN_REFUSAL) {
-        write_plain_line(out, "error: ", ticket->id.text);
-    } else if (ticket->style == LMSG_ANSWER_PLAIN_SUBSCRIBE) {
+    if (route->style == LMSG_ANSWER_PLAIN_REFUSAL) {
+        write_plain_line(out, "error: ", route->id.text);
+    } else if (route->style == LMSG_ANSWER_PLAIN_SUBSCRIBE) {
         lmsg_buffer_append_text(out, "ok\n");
-        lmsg_connection_subscribe(connection, ticket->level, 0, false);
+        lmsg_connection_subscribe(connection, route->level, 0, false);
     } else {
         write_plain_output(out, reply->output);
         write_plain_line(out, reply->outcome == LMSG_OUTCOME_OK ? "ok" : "error: ", reply->error);
@@ -152,45 +152,44 @@ static void answer_plainly(lmsg_connection *connection, const lmsg_ticket *ticke
 
 /* ---- Through the queue ---- */
 
-static bool is_plain(const lmsg_ticket *ticket) {
-    return ticket->style >= LMSG_ANSWER_PLAIN;
+static bool is_plain(const lmsg_route *route) {
+    return route->style >= LMSG_ANSWER_PLAIN;
 }
 
-void lmsg_answer_later(lmsg_connection *connection, const lmsg_ticket *ticket,
-                       lmsg_request request) {
+void lmsg_answer_later(lmsg_connection *connection, const lmsg_route *route, lmsg_request request) {
     lmsg_buffer *tag = &connection->server->tag;
     lmsg_buffer_clear(tag);
-    lmsg_buffer_append(tag, ticket, sizeof *ticket);
-    lmsg_buffer_append_slice(tag, ticket->id.text);
+    lmsg_buffer_append(tag, route, sizeof *route);
+    lmsg_buffer_append_slice(tag, route->id.text);
     request.tag = lmsg_buffer_slice(tag);
     if (!tag->failed && lmsg_queue_submit(connection->queue, &request)) {
-        if (ticket->batch) {
-            ticket->batch->awaited++;
+        if (route->batch) {
+            route->batch->awaited++;
         }
-    } else if (is_plain(ticket)) {
+    } else if (is_plain(route)) {
         /* An error now would be taken for the reply to an earlier line, so this hangs up. */
         connection->link.out.failed = true;
     } else {
-        lmsg_answer_error(connection, ticket, LMSG_RPC_INTERNAL_ERROR, LMSG_NO_MEMORY_REASON);
+        lmsg_answer_error(connection, route, LMSG_RPC_INTERNAL_ERROR, LMSG_NO_MEMORY_REASON);
     }
 }
 
-static lmsg_ticket ticket_of(lmsg_slice tag) {
-    lmsg_ticket ticket;
-    memcpy(&ticket, tag.data, sizeof ticket);
-    ticket.id.text = lmsg_slice_after(tag, sizeof ticket);
-    return ticket;
+static lmsg_route route_of(lmsg_slice tag) {
+    lmsg_route route;
+    memcpy(&route, tag.data, sizeof route);
+    route.id.text = lmsg_slice_after(tag, sizeof route);
+    return route;
 }
 
 static bool send_progress(lmsg_connection *connection) {
     lmsg_buffer lines = {0};
     lmsg_slice tag;
     const bool any = lmsg_queue_take_progress(connection->queue, &lines, &tag);
-    const lmsg_ticket ticket = any ? ticket_of(tag) : (lmsg_ticket){.style = LMSG_ANSWER_NONE};
+    const lmsg_route route = any ? route_of(tag) : (lmsg_route){.style = LMSG_ANSWER_NONE};
     lmsg_buffer *out = &connection->link.out;
-    if (ticket.style == LMSG_ANSWER_JSON) {
-        lmsg_rpc_write_output(out, ticket.id, lmsg_buffer_slice(&lines));
-    } else if (is_plain(&ticket)) {
+    if (route.style == LMSG_ANSWER_JSON) {
+        lmsg_rpc_write_output(out, route.id, lmsg_buffer_slice(&lines));
+    } else if (is_plain(&route)) {
         write_plain_output(out, lmsg_buffer_slice(&lines));
     }
     out->failed |= lines.failed;
@@ -199,16 +198,16 @@ static bool send_progress(lmsg_connection *connection) {
 }
 
 static void send_reply(lmsg_connection *connection, const lmsg_reply *reply) {
-    const lmsg_ticket ticket = ticket_of(reply->tag);
-    if (is_plain(&ticket)) {
-        answer_plainly(connection, &ticket, reply);
-    } else if (ticket.style == LMSG_ANSWER_JSON) {
-        const lmsg_answer answer = lmsg_answer_begin(connection, &ticket);
-        write_json(answer.out, ticket.id, reply);
-        lmsg_answer_end(connection, &ticket, answer);
+    const lmsg_route route = route_of(reply->tag);
+    if (is_plain(&route)) {
+        answer_plainly(connection, &route, reply);
+    } else if (route.style == LMSG_ANSWER_JSON) {
+        const lmsg_answer answer = lmsg_answer_begin(connection, &route);
+        write_json(answer.out, route.id, reply);
+        lmsg_answer_end(connection, &route, answer);
     }
-    if (ticket.batch) {
-        lmsg_batch_release(connection, ticket.batch);
+    if (route.batch) {
+        lmsg_batch_release(connection, route.batch);
     }
 }
 

@@ -32,12 +32,12 @@ typedef enum lmsg_answer_style {
 } lmsg_answer_style;
 
 /* Where a request's reply goes. */
-typedef struct lmsg_ticket {
+typedef struct lmsg_route {
     lmsg_answer_style style;
     uint8_t level;
     lmsg_batch *batch;
     lmsg_json id;
-} lmsg_ticket;
+} lmsg_route;
 
 /* A JSON reply is written between these two, into `out`. */
 typedef struct lmsg_answer {
@@ -45,16 +45,15 @@ typedef struct lmsg_answer {
     size_t start;
 } lmsg_answer;
 
-lmsg_answer lmsg_answer_begin(lmsg_connection *connection, const lmsg_ticket *ticket);
-void lmsg_answer_end(lmsg_connection *connection, const lmsg_ticket *ticket, lmsg_answer answer);
+lmsg_answer lmsg_answer_begin(lmsg_connection *connection, const lmsg_route *route);
+void lmsg_answer_end(lmsg_connection *connection, const lmsg_route *route, lmsg_answer answer);
 
 /* Answers a JSON request at once. */
-void lmsg_answer_error(lmsg_connection *connection, const lmsg_ticket *ticket, int32_t code,
+void lmsg_answer_error(lmsg_connection *connection, const lmsg_route *route, int32_t code,
                        const char *reason);
 
 /* Queues a request, whose tag this fills in, for lmsg_answers_send to answer. */
-void lmsg_answer_later(lmsg_connection *connection, const lmsg_ticket *ticket,
-                       lmsg_request request);
+void lmsg_answer_later(lmsg_connection *connection, const lmsg_route *route, lmsg_request request);
 
 /* Sends the replies that are ready. Returns true if it stopped for want of room. */
 bool lmsg_answers_send(lmsg_connection *connection);

@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "server/admission.h"
 #include "server/answers.h"
-#include "server/calls.h"
+#include "server/input.h"
 
 enum {
     LEAVING_MS = 1000,
@@ -92,10 +92,10 @@ static void take_last_line(lmsg_connection *connection) {
     lmsg_link *link = &connection->link;
     const lmsg_slice line = lmsg_lines_waiting(&link->in);
     lmsg_lines_skip(&link->in, line.length);
-    if (lmsg_call_is_json(line) || (link->output && connection->admission == LMSG_ADMIT_OWNER)) {
-        lmsg_call_line(connection, line);
+    if (lmsg_input_is_json(line) || (link->output && connection->admission == LMSG_ADMIT_OWNER)) {
+        lmsg_input_line(connection, line);
     } else if (link->output) {
-        lmsg_call_refuse(connection, line, "the line has no end, so it was not run");
+        lmsg_input_refuse(connection, line, "the line has no end, so it was not run");
     }
 }
 
@@ -103,15 +103,15 @@ static void take_last_line(lmsg_connection *connection) {
 static bool take_request(lmsg_connection *connection) {
     lmsg_link *link = &connection->link;
     if (connection->unread_batch) {
-        lmsg_call_next_in_batch(connection);
+        lmsg_input_next_in_batch(connection);
         return true;
     }
     lmsg_slice line;
     const lmsg_lines_status status = lmsg_lines_next(&link->in, &line);
     if (status == LMSG_LINES_LINE) {
-        lmsg_call_line(connection, line);
+        lmsg_input_line(connection, line);
     } else if (status == LMSG_LINES_TOO_LONG) {
-        lmsg_call_refuse(connection, line, "the request is longer than the limit of 8 MiB");
+        lmsg_input_refuse(connection, line, "the request is longer than the limit of 8 MiB");
     } else if (link->ended && lmsg_lines_waiting(&link->in).length > 0) {
         take_last_line(connection);
     } else {

@@ -1,5 +1,5 @@
 /* A connection: one client, from its admission until it is closed. In each step it receives
- * requests (calls.h), and then sends records and replies (answers.h). */
+ * requests (input.h), and then sends records and replies (answers.h). */
 #ifndef LMSG_SERVER_CONNECTION_H
 #define LMSG_SERVER_CONNECTION_H
 

@@ -13,7 +13,7 @@ enum {
 
 typedef struct call {
     lmsg_connection *connection;
-    lmsg_ticket ticket;
+    lmsg_route route;
     lmsg_json parameters[PARAMETER_LIMIT]; /* in the order of the method's table row */
     lmsg_buffer *text;                     /* empty scratch space */
 } call;
@@ -27,10 +27,10 @@ static bool is_given(lmsg_json value) {
 static const char *submit(const call *self, lmsg_request request) {
     request.text = lmsg_buffer_slice(self->text);
     if (self->text->failed) {
-        lmsg_answer_error(self->connection, &self->ticket, LMSG_RPC_INTERNAL_ERROR,
+        lmsg_answer_error(self->connection, &self->route, LMSG_RPC_INTERNAL_ERROR,
                           LMSG_NO_MEMORY_REASON);
     } else {
-        lmsg_answer_later(self->connection, &self->ticket, request);
+        lmsg_answer_later(self->connection, &self->route, request);
     }
     return NULL;
 }
@@ -56,9 +56,9 @@ static bool take_strings(lmsg_json array, lmsg_buffer *out) {
 
 static const char *call_hello(const call *self) {
     const lmsg_rpc_hello hello = lmsg_server_hello(self->connection->server);
-    const lmsg_answer answer = lmsg_answer_begin(self->connection, &self->ticket);
-    lmsg_rpc_write_hello_result(answer.out, self->ticket.id, &hello);
-    lmsg_answer_end(self->connection, &self->ticket, answer);
+    const lmsg_answer answer = lmsg_answer_begin(self->connection, &self->route);
+    lmsg_rpc_write_hello_result(answer.out, self->route.id, &hello);
+    lmsg_answer_end(self->connection, &self->route, answer);
     return NULL;
 }
 
@@ -106,13 +106,13 @@ static const char *call_subscribe(const call *self) {
     if (is_given(self->parameters[2]) && !lmsg_json_to_bool(self->parameters[2], &lossless)) {
         return "\"lossless\" must be true or false";
     }
-    const lmsg_answer answer = lmsg_answer_begin(self->connection, &self->ticket);
-    lmsg_rpc_begin_result(answer.out, self->ticket.id);
+    const lmsg_answer answer = lmsg_answer_begin(self->connection, &self->route);
+    lmsg_rpc_begin_result(answer.out, self->route.id);
     lmsg_buffer_append_char(answer.out, '{');
     lmsg_json_put_u64(answer.out, "seq",
                       lmsg_history_next_seq(self->connection->server->history) - 1);
     lmsg_buffer_append_text(answer.out, "}}");
-    lmsg_answer_end(self->connection, &self->ticket, answer);
+    lmsg_answer_end(self->connection, &self->route, answer);
     lmsg_connection_subscribe(self->connection, level,
                               is_given(self->parameters[1]) ? LMSG_MAX(from, 1) : 0, lossless);
     return NULL;
@@ -190,25 +190,25 @@ void lmsg_method_call(lmsg_connection *connection, lmsg_json value, lmsg_batch *
     const lmsg_rpc_message message = lmsg_rpc_read(value);
     const bool is_notification = message.kind == LMSG_RPC_NOTIFICATION;
     call self = {.connection = connection,
-                 .ticket = {.style = is_notification ? LMSG_ANSWER_NONE : LMSG_ANSWER_JSON,
-                            .batch = batch,
-                            .id = message.id},
+                 .route = {.style = is_notification ? LMSG_ANSWER_NONE : LMSG_ANSWER_JSON,
+                           .batch = batch,
+                           .id = message.id},
                  .text = &connection->server->text};
     if (message.kind != LMSG_RPC_REQUEST && !is_notification) {
-        lmsg_answer_error(connection, &self.ticket, LMSG_RPC_INVALID_REQUEST,
+        lmsg_answer_error(connection, &self.route, LMSG_RPC_INVALID_REQUEST,
                           message.fault ? message.fault : "a request needs a \"method\"");
         return;
     }
     const method *called = find_method(message.method);
     if (!called) {
-        lmsg_answer_error(connection, &self.ticket, LMSG_RPC_NO_METHOD,
+        lmsg_answer_error(connection, &self.route, LMSG_RPC_NO_METHOD,
                           "no such method; use hello, exec, subscribe, complete or describe");
         return;
     }
     read_parameters(called, message.params, self.parameters);
     const char *fault = called->run(&self);
     if (fault) {
-        lmsg_answer_error(connection, &self.ticket, LMSG_RPC_INVALID_PARAMS, fault);
+        lmsg_answer_error(connection, &self.route, LMSG_RPC_INVALID_PARAMS, fault);
     }
     trim_scratch(self.text);
     trim_scratch(&connection->server->tag);

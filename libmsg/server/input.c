@@ -1,5 +1,5 @@
-/* Calls: JSON lines, batches and plain commands. */
-#include "server/calls.h"
+/* Input: JSON lines, batches and plain commands. */
+#include "server/input.h"
 
 #include "base/level.h"
 #include "server/answers.h"
@@ -10,7 +10,7 @@
 
 /* ---- JSON ---- */
 
-void lmsg_call_next_in_batch(lmsg_connection *connection) {
+void lmsg_input_next_in_batch(lmsg_connection *connection) {
     lmsg_batch *batch = connection->unread_batch;
     lmsg_json item;
     if (lmsg_json_next(batch->requests, &batch->position, NULL, &item)) {
@@ -22,7 +22,7 @@ void lmsg_call_next_in_batch(lmsg_connection *connection) {
 }
 
 static void call_json_line(lmsg_connection *connection, lmsg_slice line) {
-    const lmsg_ticket unknown = {.style = LMSG_ANSWER_JSON};
+    const lmsg_route unknown = {.style = LMSG_ANSWER_JSON};
     lmsg_json value;
     lmsg_json first;
     lmsg_json_error error;
@@ -43,8 +43,8 @@ static void call_json_line(lmsg_connection *connection, lmsg_slice line) {
 
 /* ---- Plain. With no ids to go by, even the server's own replies wait their turn. ---- */
 
-static void answer_in_turn(lmsg_connection *connection, lmsg_ticket ticket) {
-    lmsg_answer_later(connection, &ticket, (lmsg_request){.kind = LMSG_REQUEST_TURN});
+static void answer_in_turn(lmsg_connection *connection, lmsg_route route) {
+    lmsg_answer_later(connection, &route, (lmsg_request){.kind = LMSG_REQUEST_TURN});
 }
 
 /* Returns false if the line is some other command. */
@@ -57,12 +57,12 @@ static bool call_plain_subscribe(lmsg_connection *connection, lmsg_slice line) {
     size_t position = 0;
     const bool found = lmsg_words_read(&words, line, &position) == LMSG_WORDS_OK &&
                        words.count > 0 && lmsg_slice_equals_blind(words.items[0].text, name);
-    lmsg_ticket ticket = {.style = LMSG_ANSWER_PLAIN_SUBSCRIBE};
+    lmsg_route route = {.style = LMSG_ANSWER_PLAIN_SUBSCRIBE};
     if (found && position == line.length && words.count <= 2 &&
-        (words.count == 1 || lmsg_level_parse(words.items[1].text, &ticket.level))) {
-        answer_in_turn(connection, ticket);
+        (words.count == 1 || lmsg_level_parse(words.items[1].text, &route.level))) {
+        answer_in_turn(connection, route);
     } else if (found) {
-        lmsg_call_refuse(
+        lmsg_input_refuse(
             connection, line,
             "usage: subscribe [LEVEL], alone on its line; LEVEL is " LMSG_LEVEL_CHOICES);
     }
@@ -70,30 +70,30 @@ static bool call_plain_subscribe(lmsg_connection *connection, lmsg_slice line) {
     return found;
 }
 
-bool lmsg_call_is_json(lmsg_slice line) {
+bool lmsg_input_is_json(lmsg_slice line) {
     line = lmsg_slice_trim(line);
     return line.length > 0 && (line.data[0] == '{' || line.data[0] == '[');
 }
 
-void lmsg_call_line(lmsg_connection *connection, lmsg_slice line) {
+void lmsg_input_line(lmsg_connection *connection, lmsg_slice line) {
     const lmsg_slice byte_order_mark = LMSG_SLICE("\xef\xbb\xbf");
     if (lmsg_slice_starts_with(line, byte_order_mark)) {
         line = lmsg_slice_after(line, byte_order_mark.length);
     }
-    if (lmsg_call_is_json(line)) {
+    if (lmsg_input_is_json(line)) {
         call_json_line(connection, line);
     } else if (lmsg_slice_trim(line).length > 0 && !call_plain_subscribe(connection, line)) {
-        lmsg_answer_later(connection, &(lmsg_ticket){.style = LMSG_ANSWER_PLAIN},
+        lmsg_answer_later(connection, &(lmsg_route){.style = LMSG_ANSWER_PLAIN},
                           (lmsg_request){.kind = LMSG_REQUEST_LINE, .text = line});
     }
 }
 
-void lmsg_call_refuse(lmsg_connection *connection, lmsg_slice line, const char *reason) {
-    if (lmsg_call_is_json(line)) {
-        lmsg_answer_error(connection, &(lmsg_ticket){.style = LMSG_ANSWER_JSON},
+void lmsg_input_refuse(lmsg_connection *connection, lmsg_slice line, const char *reason) {
+    if (lmsg_input_is_json(line)) {
+        lmsg_answer_error(connection, &(lmsg_route){.style = LMSG_ANSWER_JSON},
                           LMSG_RPC_INVALID_REQUEST, reason);
     } else {
-        answer_in_turn(connection, (lmsg_ticket){.style = LMSG_ANSWER_PLAIN_REFUSAL,
-                                                 .id.text = lmsg_slice_of(reason)});
+        answer_in_turn(connection, (lmsg_route){.style = LMSG_ANSWER_PLAIN_REFUSAL,
+                                                .id.text = lmsg_slice_of(reason)});
     }
 }
