@@ -19,6 +19,9 @@ int command_help(const arguments *given);
 int command_complete(const arguments *given);
 int command_manual(const arguments *given);
 
+/* `program | msgcon`. */
+int command_pipe(void);
+
 /* `dump` for a game at an address: as `tail`, but it ends with what was stored when it attached. */
 int tail_stored(const arguments *given);
 

@@ -90,7 +90,7 @@ const subcommand table_subcommands[] = {
     },
     {
         .name = "dump",
-        .run = NULL,
+        .run = command_dump,
         .summary = "Print what is stored now, whether the game is alive or dead",
         .details = "With no live game it reads the newest dead one.",
         .options = {OPTION_GAME, OPTION_FILE, OPTION_WAIT, OPTION_TIMEOUT, OPTION_LEVEL, OPTION_RAW,

@@ -2,9 +2,8 @@
 #include "files/text_lines.h"
 
 #include "base/bounds.h"
+#include "format/marker.h"
 #include "text/escape.h"
-
-#include <inttypes.h>
 
 enum {
     ESCAPE = 0x1B,
@@ -13,9 +12,7 @@ enum {
 
 static void hand_out(text_lines *self) {
     const size_t length = self->line.length;
-    if (self->cut > 0) {
-        lmsg_buffer_printf(&self->line, " [cut: %" PRIu64 " more bytes]", self->cut);
-    }
+    lmsg_mark_cut(&self->line, self->cut);
     self->on_line(lmsg_buffer_slice(&self->line), self->user);
     self->line.length = length;
 }

@@ -203,16 +203,17 @@ static ending report_ending(host *self) {
     return end;
 }
 
-static const char *name_of(const run_options *options) {
+/* By default the program's, without its folder and extension. */
+static const char *name_of(const run_options *options, char stem[LMSG_NAME_LIMIT + 1]) {
     if (options->name) {
         unsetenv("LMSG_NAME"); /* which would win; the program has its copy by now */
         return options->name;
     }
-    if (!options->words) {
-        return "stdin";
-    }
-    const char *slash = strrchr(options->words[0], '/');
-    return slash ? slash + 1 : options->words[0];
+    const char *path = options->words ? options->words[0] : "stdin";
+    const char *slash = strrchr(path, '/');
+    const char *file = slash ? slash + 1 : path;
+    snprintf(stem, LMSG_NAME_LIMIT + 1, "%.*s", (int)strcspn(file, "."), file);
+    return stem;
 }
 
 static int start_program(host *self) {
@@ -233,7 +234,8 @@ static int start_hosting(host *self, passage **through) {
     const run_options *options = self->options;
     relay_start(&self->relay, options->profile, self->program.input, self->program.unread);
     lmsg_set_wake(signals_wake, NULL);
-    int error = lmsg_start(&(lmsg_config){.name = name_of(options)});
+    char stem[LMSG_NAME_LIMIT + 1];
+    int error = lmsg_start(&(lmsg_config){.name = name_of(options, stem)});
     if (error == 0 && !options->view && !(*through = passage_open())) {
         error = LMSG_ERROR_SYSTEM;
     }

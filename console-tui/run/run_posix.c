@@ -74,7 +74,7 @@ bool run_has_piped_input(bool has_terminal) {
     struct stat status;
     struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     if (fstat(STDIN_FILENO, &status) != 0 ||
-        !(S_ISFIFO(status.st_mode) || S_ISREG(status.st_mode))) {
+        !(S_ISFIFO(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size > 0))) {
         return false;
     }
     return has_terminal || (poll(&input, 1, -1) > 0 && (input.revents & POLLIN));
