@@ -62,12 +62,13 @@ static bool is_in_capitals(lmsg_slice name) {
     return true;
 }
 
+/* Whether it names a level. The first that does counts. */
 static bool take_level(heading *self, lmsg_slice name) {
-    for (size_t i = 0; i < LMSG_COUNT_OF(LEVEL_NAMES) && !self->has_level; i++) {
+    for (size_t i = 0; i < LMSG_COUNT_OF(LEVEL_NAMES); i++) {
         if (name.length == LEVEL_NAMES[i].name.length &&
             lmsg_slice_equals_blind(name, LEVEL_NAMES[i].name)) {
+            self->level = self->has_level ? self->level : LEVEL_NAMES[i].level;
             self->has_level = true;
-            self->level = LEVEL_NAMES[i].level;
             return true;
         }
     }

@@ -1,5 +1,5 @@
-/* A word or a PCRE2 pattern, compiled. Text may hold invalid UTF-8, which matches nothing. One
- * thread at a time. */
+/* A word or a PCRE2 pattern, compiled. To a pattern, a byte that is not valid UTF-8 is a control
+ * character. One thread at a time. */
 #ifndef MSGCON_FILTER_PATTERN_H
 #define MSGCON_FILTER_PATTERN_H
 
@@ -27,7 +27,8 @@ typedef enum pattern_result {
     PATTERN_GAVE_UP, /* it backtracked past PCRE2's limits */
 } pattern_result;
 
-/* Looks for the first match at or after the byte `from`. */
+/* Looks for the first match at or after the byte `from`. A search of a text starts at 0, and
+ * any other place goes on in the same text. */
 pattern_result pattern_find(pattern *self, lmsg_slice text, size_t from);
 
 /* Where in that text the last match lay. */

@@ -1,8 +1,6 @@
 /* Finding where a filter's words and patterns stand in a text, for highlights. */
 #include "filter/tree.h"
 
-#include "text/escape.h"
-
 /* The first match at or after `from` that is not empty. */
 static bool find_span(pattern *sought, lmsg_slice text, size_t from, filter_span *span) {
     while (from < text.length && pattern_find(sought, text, from) == PATTERN_FOUND) {
@@ -10,10 +8,7 @@ static bool find_span(pattern *sought, lmsg_slice text, size_t from, filter_span
         if (span->start >= from && span->end > span->start) {
             return true;
         }
-        uint32_t character;
-        from = LMSG_MAX(from, span->end);
-        const size_t length = lmsg_utf8_decode(lmsg_slice_after(text, from), &character);
-        from += LMSG_MAX(length, 1);
+        from = LMSG_MAX(from, span->end) + 1;
     }
     return false;
 }

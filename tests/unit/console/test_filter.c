@@ -64,7 +64,8 @@ static void words_and_patterns_see_the_text(void **state) {
                  {"\"one\\ttwo\"", "b"}, {"C:\\x", "b"}, {"\"\\xff\"", "b"},
                  {"\xc3\xa9t\xc3\xa9", "b"}, {"\xc3\x89T", ""}, {"init()", "a"}, {"(init())", "a"},
                  {"\"or\"", "a"}, {"/agent \\d+/", "a"}, {"/stuck/", ""}, {"/stuck/i", "a"},
-                 {"/^Damage t/", "cd"}, {"/amount=60$/", "b"}, {"/ .t. /", "b"}, {"a->b", ""})
+                 {"/^Damage t/", "cd"}, {"/amount=60$/", "b"}, {"/ .t. /", "b"}, {"a->b", ""},
+                 {"/ \\Wt\\D /", "b"}, {"/ . amount/", "b"})
 }
 
 static void columns_compare(void **state) {
