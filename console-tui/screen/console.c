@@ -69,7 +69,7 @@ static void on_frame(uv_timer_t *timer) {
     console *self = timer->data;
     const bool lines_wait = games_merge(self);
     if (self->held_keys.length > 0) {
-        input_read(self);
+        input_dispatch(self);
     }
     draw(self);
     if (lines_wait) {
@@ -147,7 +147,7 @@ static void on_tty_event(void *user, tty_event event) {
     if (event == TTY_ENDED) {
         console_end(self, 0, NULL);
     } else if (event == TTY_KEYS) {
-        input_read(self);
+        input_dispatch(self);
     } else {
         if (event == TTY_SUSPEND) {
             terminal_leave();

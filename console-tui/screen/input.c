@@ -139,7 +139,7 @@ static void handle(console *self, const key *pressed) {
     }
 }
 
-void input_read(console *self) {
+void input_dispatch(console *self) {
     key pressed;
     while (!self->lent && !self->ending && terminal_read(&pressed)) {
         lmsg_buffer_append(&self->held_keys, &pressed, sizeof pressed);

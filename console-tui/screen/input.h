@@ -5,6 +5,6 @@
 #include "screen/keys.h"
 
 /* Handles the keys that were held back, and those that wait at the terminal. */
-void input_read(console *self);
+void input_dispatch(console *self);
 
 #endif

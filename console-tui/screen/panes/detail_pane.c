@@ -66,16 +66,23 @@ static void draw_fields(console *self, pen *to, lmsg_slice body) {
     pen_write(to, INK_WARN, body);
 }
 
-static void draw_record(console *self, pen *to, const kind *of, const lmsg_record *record) {
-    to->x = to->margin = to->clip.x + 2;
-    draw_columns(self, to, of, record);
+/* Returns how far the record runs past the bottom: negative if it leaves rows empty. */
+static int32_t draw_scrolled(console *self, rect area, const kind *of, const lmsg_record *record,
+                             bool measures) {
+    pen to = pen_at(&self->canvas, area, -self->log.detail_top);
+    to.clip = area;
+    to.wraps = true;
+    to.measures = measures;
+    to.x = to.margin = area.x + 2;
+    draw_columns(self, &to, of, record);
     if (lmsg_record_is_log(record)) {
-        pen_column(to, INK_ACCENT, LMSG_SLICE("text"), LABEL_WIDTH);
-        to->margin = LMSG_MIN(to->x, pen_right(to) - 1);
-        record_text_draw(self, to, of, record);
+        pen_column(&to, INK_ACCENT, LMSG_SLICE("text"), LABEL_WIDTH);
+        to.margin = LMSG_MIN(to.x, pen_right(&to) - 1);
+        record_text_draw(self, &to, of, record);
     } else {
-        draw_fields(self, to, record->body);
+        draw_fields(self, &to, record->body);
     }
+    return to.y + (to.x > area.x + 2) - (area.y + area.height);
 }
 
 void detail_draw(console *self, rect area) {
@@ -90,13 +97,10 @@ void detail_draw(console *self, rect area) {
         pen_printf(&title, INK_FAINT, "the last of %s repeats ",
                    count_in_full(current->row.count).text);
     }
-    pen to = pen_at(&self->canvas, area, -self->log.detail_top);
-    to.clip = area;
-    to.wraps = true;
-    draw_record(self, &to, of, &record);
-    const int32_t spare = area.y + area.height - to.y - (to.x > to.clip.x + 2);
-    self->log.detail_top = LMSG_MAX(0, self->log.detail_top - LMSG_MAX(0, spare));
-    if (spare < 0 || self->log.detail_top > 0) {
+    int32_t *top = &self->log.detail_top;
+    const int32_t beyond = draw_scrolled(self, area, of, &record, true);
+    *top = LMSG_MAX(0, *top + LMSG_MIN(0, beyond));
+    if (draw_scrolled(self, area, of, &record, false) > 0 || *top > 0) {
         pen more = pen_take_right(&title, sizeof " J K scroll -" - 1);
         pen_text(&more, INK_FAINT, " J K scroll ");
     }

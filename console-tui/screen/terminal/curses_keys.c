@@ -90,9 +90,9 @@ static bool name_from(const named_code *names, int code, key *pressed) {
     return names->name && snprintf(pressed->name, sizeof pressed->name, "%s", names->name);
 }
 
+/* Curses reports a burst of events as one key, so a press may lie under its release. */
 static void read_mouse(key *pressed) {
-    MEVENT event;
-    if (getmouse(&event) == OK) {
+    for (MEVENT event; pressed->type == KEY_TYPE_KEY && getmouse(&event) == OK;) {
         pressed->x = event.x;
         pressed->y = event.y;
         pressed->type = event.bstate & BUTTON1_PRESSED   ? KEY_TYPE_CLICK

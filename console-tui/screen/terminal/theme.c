@@ -21,11 +21,11 @@ static const struct {
     int16_t basic;
 } inks[INK_COUNT] = {
     [INK_PLAIN] = {OWN, 254, OWN},       [INK_FAINT] = {244, 248, OWN},
-    [INK_ACCENT] = {33, 117, CYAN},      [INK_GOOD] = {35, 114, GREEN},
+    [INK_ACCENT] = {33, 117, CYAN},      [INK_GOOD] = {29, 114, GREEN},
     [INK_WARN] = {172, 221, YELLOW},     [INK_ERROR] = {167, 210, RED},
-    [INK_NUMBER] = {32, 117, CYAN},      [INK_STRING] = {71, 150, GREEN},
+    [INK_NUMBER] = {32, 117, CYAN},      [INK_STRING] = {64, 150, GREEN},
     [INK_HUE] = {68, 111, CYAN},         [INK_HUE + 1] = {134, 183, MAGENTA},
-    [INK_HUE + 2] = {37, 80, CYAN},      [INK_HUE + 3] = {137, 180, GREEN},
+    [INK_HUE + 2] = {30, 80, CYAN},      [INK_HUE + 3] = {137, 180, GREEN},
     [INK_HUE + 4] = {168, 218, MAGENTA}, [INK_HUE + 5] = {65, 151, GREEN},
 };
 
