@@ -78,10 +78,11 @@ static void put(completion *self, editor *into, lmsg_slice text) {
     self->end = into->cursor;
 }
 
-bool completion_apply(completion *self, editor *into, bool backwards) {
+void completion_apply(completion *self, editor *into, bool backwards) {
     const size_t count = self->candidates.count;
+    const bool extends = !self->cycling && self->common.length > self->end - self->start;
     if (count == 0 || self->end > into->text.length) {
-        return false;
+        return;
     }
     if (count == 1) {
         const lmsg_slice only = self->candidates.items[0];
@@ -89,19 +90,13 @@ bool completion_apply(completion *self, editor *into, bool backwards) {
         if (only.length > 0 && !strchr("=:", only.data[only.length - 1])) {
             editor_insert(into, LMSG_SLICE(" "));
         }
-        self->listed = false;
-        return true;
+    } else if (extends) {
+        put(self, into, lmsg_buffer_slice(&self->common));
+    } else if (self->listed) {
+        const size_t from = self->cycling ? self->chosen : backwards ? 0 : count - 1;
+        self->chosen = (from + (backwards ? count - 1 : 1)) % count;
+        self->cycling = true;
+        put(self, into, self->candidates.items[self->chosen]);
     }
-    if (!self->cycling && (!self->listed || self->common.length > self->end - self->start)) {
-        self->listed = true;
-        if (self->common.length > self->end - self->start) {
-            put(self, into, lmsg_buffer_slice(&self->common));
-        }
-        return true;
-    }
-    const size_t from = self->cycling ? self->chosen : backwards ? 0 : count - 1;
-    self->chosen = (from + (backwards ? count - 1 : 1)) % count;
-    self->cycling = true;
-    put(self, into, self->candidates.items[self->chosen]);
-    return false;
+    self->listed = count > 1;
 }

@@ -34,7 +34,7 @@ void completion_begin(completion *self, size_t start, size_t end);
 void completion_offer(completion *self, lmsg_slice typed, lmsg_slice text, lmsg_slice help);
 
 /* What Tab does: inserts as much as is certain, else lists the candidates, and then steps through
- * them. False if it only stepped, so that the candidates still hold. */
-bool completion_apply(completion *self, editor *into, bool backwards);
+ * them. */
+void completion_apply(completion *self, editor *into, bool backwards);
 
 #endif
