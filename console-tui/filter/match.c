@@ -142,7 +142,7 @@ bool filter_matches(filter *self, const lmsg_record *record) {
 filter_found filter_next(filter *self, lmsg_slice *block, lmsg_record *record) {
     while (block->length > 0) {
         if (self && self->needles.count > 0) {
-            const char *line = needles_leap(&self->needles, *block);
+            const char *line = self->leap(&self->needles, *block);
             *block = lmsg_slice_after(*block, (size_t)(line - block->data));
         }
         if (!lmsg_record_take(block, record)) {

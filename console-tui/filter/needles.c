@@ -5,6 +5,8 @@
 #include "base/compiler.h"
 #include "filter/pattern.h"
 
+#include <stdlib.h>
+
 /* The bytes that logs are full of, the commonest first. Any other is rarer still. */
 static const char COMMON[] = "012\t:.-3456789te aionrslcdmgzhpu=fbyw_kvx";
 
@@ -13,31 +15,37 @@ static size_t rarity(char byte) {
     return found ? (size_t)(found - COMMON) : sizeof COMMON;
 }
 
-static uint8_t rarest(const needle *item, size_t except) {
-    uint8_t best = except == 0;
-    for (uint8_t at = best; at < item->length; at++) {
-        best = at != except && rarity(item->text[at]) > rarity(item->text[best]) ? at : best;
+/* A byte says little more than its neighbour did, as in "ck", so distance counts for something. */
+static uint8_t next_probe(const needle *item, size_t chosen) {
+    uint8_t best = 0;
+    size_t best_score = 0;
+    for (uint8_t at = 0; at < item->length; at++) {
+        size_t score = 2 * (rarity(item->text[at]) + 1);
+        for (size_t i = 0; i < chosen; i++) {
+            const int distance = abs(item->probes[i] - at);
+            score = distance == 0 ? 0 : distance == 1 ? (score + 1) / 2 : score;
+        }
+        best = score > best_score ? at : best;
+        best_score = LMSG_MAX(score, best_score);
     }
     return best;
 }
 
-/* Adds a text of one byte or more, and then `last`. */
-static void add(needles *self, lmsg_slice text, char last) {
+static void add(needles *self, lmsg_slice text) {
     needle *item = &self->items[self->count++];
     memcpy(item->text, text.data, text.length);
-    item->text[text.length] = last;
-    item->length = (uint8_t)(text.length + 1);
-    item->probes[0] = rarest(item, SIZE_MAX);
-    item->probes[1] = rarest(item, item->probes[0]);
+    item->length = (uint8_t)text.length;
+    for (size_t i = 0; i < NEEDLE_PROBES; i++) {
+        item->probes[i] = next_probe(item, i);
+    }
 }
 
-/* How seldom a line is likely to hold one of them. */
+/* How seldom a line is likely to hold one of them. Those with a tab hardly ever occur. */
 static size_t worth(const needles *self) {
     size_t least = self->count ? SIZE_MAX : 0;
     for (size_t i = 0; i < self->count; i++) {
         const needle *item = &self->items[i];
-        const bool ends_a_column = item->text[item->length - 1] == '\t';
-        least = ends_a_column ? least : LMSG_MIN(least, item->length);
+        least = memchr(item->text, '\t', item->length) ? least : LMSG_MIN(least, item->length);
     }
     return least;
 }
@@ -58,9 +66,12 @@ void needles_or(needles *self, const needles *other) {
 }
 
 needles needles_of_field(lmsg_slice name) {
+    char text[NEEDLE_LENGTH_LIMIT];
+    const size_t length = LMSG_MIN(name.length, sizeof text - 1);
+    memcpy(text, name.data + name.length - length, length);
+    text[length] = '=';
     needles found = {0};
-    add(&found,
-        lmsg_slice_after(name, name.length - LMSG_MIN(name.length, NEEDLE_LENGTH_LIMIT - 1)), '=');
+    add(&found, (lmsg_slice){text, length + 1});
     return found;
 }
 
@@ -79,11 +90,15 @@ static void end_run(run *self) {
         return;
     }
     needles found = {0};
-    add(&found, lmsg_slice_first(text, text.length - 1), text.data[text.length - 1]);
-    /* Its first blank may be the one in `TYPE BODY`, where the raw line has the type's tab. */
+    add(&found, text);
+    /* Its first blank may be the one in `TYPE BODY`. The raw line then has a tab after the type and
+     * another before the body, so the longer side is sought too, with its tab. */
     const char *blank = memchr(text.data, ' ', text.length);
     if (blank) {
-        add(&found, lmsg_slice_first(text, (size_t)(blank - text.data)), '\t');
+        const size_t before = (size_t)(blank - text.data);
+        self->text[blank - self->text] = '\t';
+        add(&found, 2 * before >= text.length ? lmsg_slice_first(text, before + 1)
+                                              : lmsg_slice_after(text, before));
     }
     needles_and(&self->best, &found);
 }

@@ -8,12 +8,13 @@
 enum {
     NEEDLE_LIMIT = 8,
     NEEDLE_LENGTH_LIMIT = 24,
+    NEEDLE_PROBES = 3,
 };
 
 typedef struct needle {
     char text[NEEDLE_LENGTH_LIMIT];
     uint8_t length;
-    uint8_t probes[2]; /* where its two rarest bytes are */
+    uint8_t probes[NEEDLE_PROBES]; /* where its rarest bytes are */
 } needle;
 
 /* With a count of 0 nothing is known, and every line must be looked at. */
@@ -33,6 +34,10 @@ void needles_or(needles *self, const needles *other);
 
 /* Leaps from the start of a block of lines to the start of the first line that may matter: it holds
  * a needle or a `\x` escape, is a Dropped record or starts with `{`. It may stop early. */
-const char *needles_leap(const needles *self, lmsg_slice block);
+typedef const char *needles_leap(const needles *self, lmsg_slice block);
+
+/* The one for this processor, and the one for any. */
+needles_leap *needles_fastest_leap(void);
+needles_leap *needles_narrow_leap(void);
 
 #endif

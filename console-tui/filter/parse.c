@@ -213,6 +213,7 @@ filter *filter_parse(lmsg_slice text, filter_error *error) {
                          &self->root)) {
         self->needs = needs_of(self->root);
         self->needles = needles_of(self->root);
+        self->leap = needles_fastest_leap();
         return self;
     }
     filter_destroy(self);

@@ -58,6 +58,7 @@ struct filter {
     lmsg_buffer text;
     node *root;
     needles needles;
+    needles_leap *leap;
     uint32_t needs;
     uint8_t level;
     lmsg_slice game;

@@ -22,9 +22,9 @@ enum {
 typedef int8_t lmsg_lane __attribute__((vector_size(LMSG_LANE_SIZE)));
 
 static LMSG_ALWAYS_INLINE lmsg_lane lmsg_lane_load(const char *bytes) {
-    lmsg_lane lane;
-    memcpy(&lane, bytes, sizeof lane);
-    return lane;
+    lmsg_lane loaded;
+    memcpy(&loaded, bytes, sizeof loaded);
+    return loaded;
 }
 
 /* The mask of a comparison's result. */

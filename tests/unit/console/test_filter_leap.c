@@ -1,7 +1,7 @@
 /* Leaping through a block finds exactly what matching each of its lines finds. */
 #include "unit.h"
 
-#include "filter/filter.h"
+#include "filter/tree.h"
 #include "text/escape.h"
 
 #include <stdlib.h>
@@ -131,6 +131,7 @@ static void leaping_agrees_with_matching(void **state) {
             filter_error error;
             filter *tested = filter_parse(lmsg_buffer_slice(&text), &error);
             if (tested) {
+                tested->leap = blocks % 2 ? tested->leap : needles_narrow_leap();
                 matches +=
                     compare(tested, (lmsg_slice){exact, lines.length}, lmsg_buffer_text(&text));
             }
