@@ -5,8 +5,6 @@
 #include "base/compiler.h"
 #include "filter/pattern.h"
 
-#include <stdlib.h>
-
 /* The bytes that logs are full of, the commonest first. Any other is rarer still. */
 static const char COMMON[] = "012\t:.-3456789te aionrslcdmgzhpu=fbyw_kvx";
 
@@ -15,29 +13,25 @@ static size_t rarity(char byte) {
     return found ? (size_t)(found - COMMON) : sizeof COMMON;
 }
 
-/* A byte says little more than its neighbour did, as in "ck", so distance counts for something. */
-static uint8_t next_probe(const needle *item, size_t chosen) {
+static uint8_t rarest(const needle *item, size_t except, size_t also_except) {
     uint8_t best = 0;
     size_t best_score = 0;
     for (uint8_t at = 0; at < item->length; at++) {
-        size_t score = 2 * (rarity(item->text[at]) + 1);
-        for (size_t i = 0; i < chosen; i++) {
-            const int distance = abs(item->probes[i] - at);
-            score = distance == 0 ? 0 : distance == 1 ? (score + 1) / 2 : score;
-        }
+        const size_t score = at == except || at == also_except ? 0 : rarity(item->text[at]) + 1;
         best = score > best_score ? at : best;
         best_score = LMSG_MAX(score, best_score);
     }
     return best;
 }
 
+/* Besides its rarest bytes it probes the far end, which is the likeliest to be in another word. */
 static void add(needles *self, lmsg_slice text) {
     needle *item = &self->items[self->count++];
     memcpy(item->text, text.data, text.length);
     item->length = (uint8_t)text.length;
-    for (size_t i = 0; i < NEEDLE_PROBES; i++) {
-        item->probes[i] = next_probe(item, i);
-    }
+    item->probes[0] = rarest(item, SIZE_MAX, SIZE_MAX);
+    item->probes[1] = (uint8_t)(2 * item->probes[0] >= item->length ? 0 : item->length - 1);
+    item->probes[2] = rarest(item, item->probes[0], item->probes[1]);
 }
 
 /* How seldom a line is likely to hold one of them. Those with a tab hardly ever occur. */

@@ -19,15 +19,15 @@ static const struct {
 } BUILT_IN[] = {
     {"plain", "{}"},
     /* It reads 256 bytes at a time and drops the last, so a line must arrive in one piece. */
-    {"quake3",
-     "{\"levels\": {\"fatal\": \"^(Sys_Error|Received signal)\","
-     "              \"error\": \"^(Can't find map|[Cc]ouldn't (exec|load|write))\"},"
-     " \"colour_codes\": \"\\\\^[0-9A-Za-z]\","
-     " \"echo\": \"echo {}\","
-     " \"failures\": [\"^ERROR:\", \"^Can't find map\", \"^couldn't exec\", \"^[Uu]sage: \","
-     "                \"^Server is not running\", \" is (read only|write protected)\\\\.$\"],"
-     " \"unknown\": \"^Unknown command\","
-     " \"line_limit\": 254}"},
+    {"quake3", "{\"levels\": {\"fatal\": \"^(Sys_Error|Received signal)\","
+               "              \"error\": \"^Can't find map\"},"
+               " \"colour_codes\": \"\\\\^[0-9A-Za-z]\","
+               " \"echo\": \"echo {}\","
+               " \"failures\": [\"^(ERROR|[Uu]sage): \", \"^Can't find map\", \"^couldn't exec\","
+               "                \"^Server is not running\","
+               "                \" is (read only|write protected|cheat protected)\\\\.$\"],"
+               " \"unknown\": \"^Unknown command\","
+               " \"line_limit\": 254}"},
 };
 
 typedef struct loader {

@@ -96,11 +96,16 @@ def beside_ripgrep(table: Table, place: Place, log: Path, size: str) -> None:
         table.versus(f"dump --count, {size}: {what}", times[0], "ripgrep", times[1], "ms", at_most=2)
 
 
-def beside_lnav(table: Table, place: Place, log: Path) -> None:
+def lnav_command(place: Place) -> list[str]:
+    """lnav with no screen, knowing the format of a record."""
     formats = place.path / "lnav" / "formats" / "msgcon"
     formats.mkdir(parents=True, exist_ok=True)
     (formats / "format.json").write_text(json.dumps(LNAV_FORMAT))
-    lnav = ["lnav", "-n", "-I", str(place.path / "lnav")]
+    return ["lnav", "-n", "-I", str(place.path / "lnav")]
+
+
+def beside_lnav(table: Table, place: Place, log: Path) -> None:
+    lnav = lnav_command(place)
     count = ["-c", ";SELECT count(*) FROM msgcon_log", str(log)]
     for what, ours, theirs in (("a level", "level>=warn", ":set-min-log-level warning"),
                                ("a word", "stuck", ":filter-in stuck")):
