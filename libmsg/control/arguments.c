@@ -71,7 +71,8 @@ static argument find(lmsg_call *call, const char *name) {
     return (argument){shape, text ? text : shape->preset, text != NULL};
 }
 
-/* The shape of a numeric argument, with its value or zero in `value`; or null, with the call failed.
+/* The shape of a numeric argument, with its value or zero in `value`; or null, with the call
+ * failed.
  */
 static const lmsg_shape *find_number(lmsg_call *call, const char *name, lmsg_small_value *value) {
     const argument found = find(call, name);

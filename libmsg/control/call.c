@@ -77,7 +77,8 @@ static void check_size(lmsg_call *call) {
         lmsg_call_out_of_memory(call);
     } else if (call->output.length + call->value.length + call->error.length > LMSG_REPLY_LIMIT) {
         lmsg_buffer_free(&call->error);
-        lmsg_buffer_append_text(&call->error, "the command ran, but its reply is larger than 64 MiB");
+        lmsg_buffer_append_text(&call->error,
+                                "the command ran, but its reply is larger than 64 MiB");
         lmsg_call_set_failed(call);
     } else {
         return;

@@ -8,7 +8,8 @@
 /* Who started a call. Both are called on any thread. */
 typedef struct lmsg_caller {
     void (*progressed)(lmsg_call *call, lmsg_slice line);
-    void (*finished)(lmsg_call *call); /* a deferred command has, so the call is the caller's again */
+    void (*finished)(
+        lmsg_call *call); /* a deferred command has, so the call is the caller's again */
 } lmsg_caller;
 
 /* A line being run: the request's own, an alias's or one that was passed on. */
@@ -37,8 +38,8 @@ struct lmsg_call {
     lmsg_slice typed; /* its part of the line; absent for an argv */
     lmsg_buffer line; /* for lmsg_call_line */
     lmsg_buffer rest; /* for lmsg_arg_text */
-    /* The handler, and whoever owes lmsg_finish. The last of them to let go carries the call on; each
-     * decrement releases to that one's acquire. */
+    /* The handler, and whoever owes lmsg_finish. The last of them to let go carries the call on;
+     * each decrement releases to that one's acquire. */
     _Atomic uint32_t parties;
     bool deferred;
 

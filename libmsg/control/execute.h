@@ -17,7 +17,8 @@ bool lmsg_execute_announce(lmsg_call *call, uint32_t client);
 /* Runs the next command; off the game's thread, only if that is a listing. */
 lmsg_step lmsg_execute_next(lmsg_call *call, bool on_game_thread);
 
-/* Whether a request's text is short and all listings, which any thread may run. `words` is scratch. */
+/* Whether a request's text is short and all listings, which any thread may run. `words` is scratch.
+ */
 bool lmsg_execute_is_listing(lmsg_slice text, bool packed, lmsg_words *words);
 
 /* Reads a line to its end for the sake of its faults. False, with the cause, if it has one. */

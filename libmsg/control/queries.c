@@ -1,5 +1,5 @@
-/* Queries. A new one is libmsg's thread's; if that needs the game it parks it. The game then answers
- * a completion itself, or refreshes the values for a description and parks it again. */
+/* Queries. A new one is libmsg's thread's; if that needs the game it parks it. The game then
+ * answers a completion itself, or refreshes the values for a description and parks it again. */
 #include "control/queries.h"
 
 #include "control/catalog.h"
@@ -65,7 +65,8 @@ uint64_t lmsg_queries_step(uint64_t now_ns) {
     lmsg_buffer json = {0};
     bool asks = may_ask && ticket->asked_ns == 0;
     if (ticket->request.kind == LMSG_REQUEST_COMPLETE) {
-        asks &= lmsg_catalog_complete(ticket->request.text, false, fresh, &json) != LMSG_LACKING_NOTHING;
+        asks &= lmsg_catalog_complete(ticket->request.text, false, fresh, &json) !=
+                LMSG_LACKING_NOTHING;
     } else if (!asks) {
         lmsg_catalog_describe(ticket->request.text, ticket->refreshed, &json);
     }

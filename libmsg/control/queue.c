@@ -33,7 +33,9 @@ bool lmsg_queue_is_held_back(const lmsg_queue *queue) {
 
 lmsg_ticket *lmsg_queue_peek(const lmsg_queue *queue, const lmsg_lane *lane) {
     lmsg_ticket *ticket = lane->current;
-    return ticket && ticket->state != LMSG_TICKET_CLAIMED && !lmsg_queue_is_held_back(queue) ? ticket : NULL;
+    return ticket && ticket->state != LMSG_TICKET_CLAIMED && !lmsg_queue_is_held_back(queue)
+               ? ticket
+               : NULL;
 }
 
 void lmsg_ticket_claim(lmsg_ticket *ticket) {
@@ -255,8 +257,8 @@ size_t lmsg_queues_abort(lmsg_lane *(*choose)(void *user), void *user, const cha
             continue;
         }
         /* Its call stays with its claimant, which will find that it has ended. */
-        const bool needs_mark =
-            settle(ticket, &(ending){.outcome = LMSG_OUTCOME_FAILED, .reason = unfinished, .ran = true});
+        const bool needs_mark = settle(
+            ticket, &(ending){.outcome = LMSG_OUTCOME_FAILED, .reason = unfinished, .ran = true});
         lmsg_mutex_unlock(&lmsg_queues.lock);
         if (needs_mark) {
             set_mark(ticket, &ticket->last_mark);

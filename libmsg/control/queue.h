@@ -9,7 +9,8 @@
 
 typedef enum lmsg_ticket_state {
     LMSG_TICKET_NEW,
-    LMSG_TICKET_CLAIMED, /* by a thread, or by a deferred command; only that one may go on with it */
+    LMSG_TICKET_CLAIMED, /* by a thread, or by a deferred command; only that one may go on with it
+                          */
     LMSG_TICKET_PARKED,  /* begun, and free to be claimed again */
     LMSG_TICKET_ENDED,
 } lmsg_ticket_state;

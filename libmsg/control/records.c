@@ -27,8 +27,8 @@ const lmsg_site *lmsg_record_site(const char *type, uint8_t level, const char *c
     return site;
 }
 
-static LMSG_NOINLINE lmsg_entry *begin_with_strings(const lmsg_site *site, const lmsg_schema *schema,
-                                      const void *message) {
+static LMSG_NOINLINE lmsg_entry *
+begin_with_strings(const lmsg_site *site, const lmsg_schema *schema, const void *message) {
     lmsg_schema_sizes sizes;
     lmsg_schema_measure(schema, message, &sizes);
     lmsg_entry *entry = lmsg_log_begin(site, sizes.payload);

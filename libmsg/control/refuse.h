@@ -10,7 +10,8 @@
  * empty cause stands for the error's own text. Hold no lock: logging may wait. */
 int lmsg_refuse(int error, const char *action, const char *name, lmsg_buffer *cause);
 
-/* Appends text between quotes, escaped, and shortened if it is long: for a user's word in an error. */
+/* Appends text between quotes, escaped, and shortened if it is long: for a user's word in an error.
+ */
 void lmsg_cite(lmsg_buffer *out, lmsg_slice text);
 
 #endif

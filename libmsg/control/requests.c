@@ -12,7 +12,7 @@
 
 enum {
     QUEUE_LIMIT = 8 * LMSG_MIB,
-    CLOSED_LIMIT = 64 * LMSG_MIB,  /* of all closed queues together */
+    CLOSED_LIMIT = 64 * LMSG_MIB, /* of all closed queues together */
     QUEUE_WEIGHT = 16 * LMSG_KIB, /* more than its memory, since each is looked at in every frame */
 };
 
@@ -48,7 +48,8 @@ void lmsg_queue_close(lmsg_queue *queue) {
     lmsg_mutex_lock(&lmsg_queues.lock);
     const bool over_limit = lmsg_queues.closed_weight > CLOSED_LIMIT;
     lmsg_mutex_unlock(&lmsg_queues.lock);
-    const size_t dropped = over_limit ? lmsg_queues_abort(choose_lane, &queue->commands, "", "") : 0;
+    const size_t dropped =
+        over_limit ? lmsg_queues_abort(choose_lane, &queue->commands, "", "") : 0;
     if (dropped > 0) {
         LMSG_WARN("lmsg",
                   "dropped %zu requests of client %" PRIu32

@@ -39,9 +39,10 @@ static int invalid(lmsg_buffer *error, lmsg_slice text, const char *cause) {
 
 static bool read_kind(lmsg_slice part, rule_parts *parts) {
     const lmsg_slice name = lmsg_slice_split(&part, '[');
-    if (part.length > 0 && (part.data[part.length - 1] != ']' ||
-                            !lmsg_slice_to_u64(lmsg_slice_first(part, part.length - 1), &parts->count) ||
-                            parts->count == 0 || parts->count > LMSG_VECTOR_LIMIT)) {
+    if (part.length > 0 &&
+        (part.data[part.length - 1] != ']' ||
+         !lmsg_slice_to_u64(lmsg_slice_first(part, part.length - 1), &parts->count) ||
+         parts->count == 0 || parts->count > LMSG_VECTOR_LIMIT)) {
         return false;
     }
     for (size_t i = 0; i < LMSG_COUNT_OF(kind_names); i++) {

@@ -191,7 +191,8 @@ int lmsg_run_file(const char *path, lmsg_replied *replied, void *user) {
     if (status == 0) {
         return start(&text, path, replied, user);
     }
-    report(replied, user, "", error.length > 0 ? lmsg_buffer_text(&error) : lmsg_error_text(status));
+    report(replied, user, "",
+           error.length > 0 ? lmsg_buffer_text(&error) : lmsg_error_text(status));
     lmsg_buffer_free(&text);
     lmsg_buffer_free(&error);
     return status;

@@ -84,8 +84,8 @@ static void run(lmsg_ticket *ticket, bool on_game_thread) {
     }
 }
 
-/* With `in_budget` unset, only what would miss its frame is ready. Requests that came in during this
- * frame's serving are not, or a client could keep it going. */
+/* With `in_budget` unset, only what would miss its frame is ready. Requests that came in during
+ * this frame's serving are not, or a client could keep it going. */
 static bool is_ready(const lmsg_ticket *ticket, bool in_budget, uint64_t serial_limit) {
     if (ticket->call) {
         const uint64_t resume_at = ticket->call->resume_at;
@@ -118,7 +118,8 @@ void lmsg_schedule_serve(uint64_t until_ns) {
     uint64_t serial_limit = UINT64_MAX;
     bool in_budget = until_ns > 0;
     bool ran = false;
-    for (lmsg_ticket *ticket; !lmsg_log_forked && (ticket = claim_next(in_budget, &serial_limit));) {
+    for (lmsg_ticket *ticket;
+         !lmsg_log_forked && (ticket = claim_next(in_budget, &serial_limit));) {
         atomic_store_explicit(&game_is_running_one, true, memory_order_relaxed);
         run(ticket, true);
         atomic_store_explicit(&game_is_running_one, false, memory_order_relaxed);

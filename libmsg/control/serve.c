@@ -25,7 +25,8 @@ static void serve(bool only_due) {
     if (only_due) {
         lmsg_schedule_serve(0);
     } else {
-        const uint64_t budget_ns = atomic_load_explicit(&budget_us, memory_order_relaxed) * UINT64_C(1000);
+        const uint64_t budget_ns =
+            atomic_load_explicit(&budget_us, memory_order_relaxed) * UINT64_C(1000);
         const uint64_t until_ns = lmsg_clock_steady_ns() + budget_ns;
         lmsg_schedule_serve(until_ns);
         lmsg_queries_serve(until_ns);

@@ -28,7 +28,8 @@ const lmsg_value_member *lmsg_shape_member(const lmsg_shape *shape, const void *
 /* Compares two elements. A NaN is in no order with anything, so it is outside every range. */
 static bool is_at_most(const lmsg_shape *shape, const void *low, const void *high) {
     if (shape->type.kind == LMSG_VALUE_REAL) {
-        return lmsg_value_element(&shape->type, low, 0) <= lmsg_value_element(&shape->type, high, 0);
+        return lmsg_value_element(&shape->type, low, 0) <=
+               lmsg_value_element(&shape->type, high, 0);
     }
     const uint64_t a = lmsg_shape_integer(shape, low, 0);
     const uint64_t b = lmsg_shape_integer(shape, high, 0);

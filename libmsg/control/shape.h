@@ -28,8 +28,8 @@ typedef struct lmsg_shape {
 } lmsg_shape;
 
 /* Fills a zeroed shape from rules as <lmsg.h> describes them. `kind` is what LMSG_KIND_ gave for an
- * object of `size` bytes; both are 0 where there is no object. Returns 0, or an error with its cause
- * in `error`. Free the shape either way. */
+ * object of `size` bytes; both are 0 where there is no object. Returns 0, or an error with its
+ * cause in `error`. Free the shape either way. */
 int lmsg_shape_init(lmsg_shape *shape, lmsg_slice name, lmsg_slice rules, const char *help,
                     size_t kind, size_t size, lmsg_buffer *error);
 void lmsg_shape_free(lmsg_shape *shape);
@@ -51,6 +51,11 @@ static inline lmsg_value_type lmsg_shape_element(const lmsg_shape *shape) {
     lmsg_value_type element = shape->type;
     element.count = 1;
     return element;
+}
+
+static inline bool lmsg_shape_can_toggle(const lmsg_shape *shape) {
+    return shape->type.count == 1 &&
+           (shape->type.kind == LMSG_VALUE_BOOL || shape->type.member_count > 0);
 }
 
 /* Appends "float -50..50", "low|high" and the like. */

@@ -21,7 +21,7 @@ typedef struct lmsg_site_ {
 
 LMSG_API void lmsg_log_(lmsg_site_ *site, const uint64_t *words);
 
-/* Never defined: it is only named inside sizeof, for the compiler to check the format. */
+/* Never defined: it is only named in dead code, for the compiler to check the format. */
 int lmsg_check_(const char *format, ...) LMSG_PRINTF_(1, 2);
 
 #ifdef __cplusplus
@@ -138,7 +138,7 @@ static inline uint64_t lmsg_word_pointer_(const volatile void *value, const long
 #define LMSG_FIRST_(first, ...) first
 #define LMSG_WORDS_(count, ...) LMSG_ID_(LMSG_WORDS_##count##_(__VA_ARGS__))
 
-#define LMSG_OFF_(level, channel, ...) ((void)sizeof(lmsg_check_(__VA_ARGS__)))
+#define LMSG_OFF_(level, channel, ...) ((void)(false && lmsg_check_(__VA_ARGS__)))
 #define LMSG_ON_(level, channel, ...) \
     LMSG_CALL_(level, channel, LMSG_COUNT_(__VA_ARGS__), __VA_ARGS__)
 #define LMSG_CALL_(level, channel, count, ...)                                            \

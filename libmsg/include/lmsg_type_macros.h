@@ -196,8 +196,7 @@ template <> struct lmsg_kind_<const char *> : lmsg_kind_<char *> {};
         }                                                                             \
     } while (0)
 #else
-#define LMSG_AT_PLOT_(name, value) \
-    ((void)sizeof(lmsg_check_("%s%f", name, LMSG_CAST_(double, value))))
+#define LMSG_AT_PLOT_(name, value) LMSG_OFF_(0, "", "%s%f", name, LMSG_CAST_(double, value))
 #endif
 
 #endif

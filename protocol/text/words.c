@@ -24,9 +24,14 @@ static size_t skip_blanks_and_comments(lmsg_slice line, size_t at) {
     return at;
 }
 
+/* A name is what can stand bare before an '=', whether it comes in a line or in an argv. */
 static size_t name_length_of(lmsg_slice text) {
-    const char *equals = text.length > 0 ? memchr(text.data, '=', text.length) : NULL;
-    return equals ? (size_t)(equals - text.data) : 0;
+    for (size_t i = 0; i < text.length && is_bare(text.data[i]) && text.data[0] != '#'; i++) {
+        if (text.data[i] == '=') {
+            return i;
+        }
+    }
+    return 0;
 }
 
 static lmsg_slice read_bare(lmsg_slice line, size_t *at) {
@@ -210,7 +215,7 @@ void lmsg_words_join(lmsg_buffer *out, const lmsg_word *words, size_t count) {
         if (i > 0) {
             lmsg_buffer_append_char(out, ' ');
         }
-        if (!needs_quotes(lmsg_word_name(word))) {
+        if (word->name_length > 0) {
             lmsg_buffer_append(out, text.data, word->name_length + 1);
             text = lmsg_word_value(word);
         }
