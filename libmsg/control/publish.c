@@ -65,8 +65,8 @@ void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
         (known = lmsg_record_site("Plot", type->level, type->channel, &type->schema, site->file,
                                   site->line))) {
         atomic_store_explicit(registered, known, memory_order_release);
-        atomic_store_explicit((const _Atomic uint8_t *_Atomic *)&site->threshold, known->threshold,
-                              memory_order_release);
+        atomic_store_explicit((const _Atomic uint8_t *_Atomic *)(void *)&site->threshold,
+                              known->threshold, memory_order_release);
     }
     if (!known || lmsg_site_is_enabled(known)) {
         lmsg_record_write(known, &type->schema, &(plot){name, value}, NULL);
