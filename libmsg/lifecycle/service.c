@@ -186,10 +186,10 @@ int lmsg_service_start(const lmsg_config *config, lmsg_service **started) {
         return LMSG_ERROR_MEMORY;
     }
     *service = (lmsg_service){.recorder = LMSG_NO_RECORDER, .starting = LMSG_MUTEX_INITIALIZER};
-    const uint32_t plugged = lmsg_standard_streams_plug();
+    const uint32_t guard = lmsg_libuv_guard_begin();
     const bool has_loop = open_loop(service);
     const int error = has_loop ? open_parts(service, config) : LMSG_ERROR_SYSTEM;
-    lmsg_standard_streams_unplug(plugged);
+    lmsg_libuv_guard_end(guard);
     if (error == 0) {
         *started = service;
     } else if (has_loop) {

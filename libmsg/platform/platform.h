@@ -80,10 +80,11 @@ void lmsg_descriptor_forget(lmsg_file file);
 /* Writes to standard error as far as that can be done without waiting. */
 void lmsg_standard_error_write(lmsg_slice text);
 
-/* libuv aborts if a descriptor that it opens is 0, 1 or 2. Plugging fills whichever of those the
- * game has closed, and returns what unplugging needs to close them again. */
-uint32_t lmsg_standard_streams_plug(void);
-void lmsg_standard_streams_unplug(uint32_t plugged);
+/* Goes around libuv's first calls, which the game must not feel. On POSIX libuv aborts if it opens
+ * descriptor 0, 1 or 2, so those that the game has closed are filled meanwhile. On Windows it changes
+ * the error mode, which would hide the game's crash dialog. */
+uint32_t lmsg_libuv_guard_begin(void);
+void lmsg_libuv_guard_end(uint32_t guard);
 
 /* libuv also aborts if it cannot open its first pipe. Says whether a loop can have what it needs.
  */

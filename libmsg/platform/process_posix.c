@@ -117,22 +117,22 @@ void lmsg_standard_error_write(lmsg_slice text) {
     }
 }
 
-uint32_t lmsg_standard_streams_plug(void) {
-    uint32_t plugged = 0;
+uint32_t lmsg_libuv_guard_begin(void) {
+    uint32_t guard = 0;
     int descriptor;
     /* Read-only, so that the game's writes to a closed stream fail meanwhile, as they did before.
      */
     while ((descriptor = open("/dev/null", O_RDONLY | O_CLOEXEC)) >= 0 &&
            descriptor <= STDERR_FILENO) {
-        plugged |= 1U << descriptor;
+        guard |= 1U << descriptor;
     }
     lmsg_file_close(descriptor);
-    return plugged;
+    return guard;
 }
 
-void lmsg_standard_streams_unplug(uint32_t plugged) {
+void lmsg_libuv_guard_end(uint32_t guard) {
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++) {
-        if (plugged & 1U << descriptor) {
+        if (guard & 1U << descriptor) {
             close(descriptor);
         }
     }

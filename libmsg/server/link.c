@@ -46,13 +46,13 @@ lmsg_endpoint *lmsg_endpoint_create(uv_loop_t *loop, uv_handle_type type, bool h
         return NULL;
     }
     /* With a loop's first stream, libuv opens a spare descriptor. */
-    const uint32_t plugged = lmsg_standard_streams_plug();
+    const uint32_t guard = lmsg_libuv_guard_begin();
     if (type == UV_TCP) {
         uv_tcp_init(loop, &endpoint->uv.tcp);
     } else {
         uv_pipe_init(loop, &endpoint->uv.pipe, 0);
     }
-    lmsg_standard_streams_unplug(plugged);
+    lmsg_libuv_guard_end(guard);
     endpoint->uv.handle.data = endpoint;
     endpoint->file = LMSG_NO_FILE;
     endpoint->half_closes = half_closes;

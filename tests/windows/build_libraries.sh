@@ -11,7 +11,6 @@ fetch() {
         -o "Dir::Etc::SourceParts=$work/none" -o "Dir::State::Lists=$work/lists"
         -o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)")
     mkdir -p "$work"/{none,lists/partial,cache}
-    # shellcheck disable=SC2016 # apt expands these
     apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
         'Origin: Debian' 'Component: main' | sort -u >"$work/sources.list"
     "${apt[@]}" update
@@ -28,8 +27,8 @@ with_cmake() {
 
 # describe NAME VERSION CFLAGS LIBS: upstream's own files name shared libraries, or are missing.
 describe() {
-    printf 'Name: %s\nDescription: %s\nVersion: %s\nCflags: -I%s/include %s\nLibs: -L%s/lib %s\n' \
-        "$1" "$1" "$2" "$prefix" "$3" "$prefix" "$4" >"$prefix/pkgconfig/$1.pc"
+    printf '%s\n' 'prefix=${pcfiledir}/..' "Name: $1" "Description: $1" "Version: $2" \
+        "Cflags: -I\${prefix}/include $3" "Libs: -L\${prefix}/lib $4" >"$prefix/pkgconfig/$1.pc"
 }
 
 rm -rf "$prefix"
@@ -41,7 +40,7 @@ describe libuv 1 '' '-luv_a -lws2_32 -liphlpapi -lpsapi -luserenv -ladvapi32 -lu
 
 with_cmake "$work"/cjson-*/ -DENABLE_CJSON_TEST=OFF -DENABLE_CUSTOM_COMPILER_FLAGS=OFF \
     -DENABLE_HIDDEN_SYMBOLS=ON -DENABLE_PUBLIC_SYMBOLS=OFF
-describe libcjson 1 "-I$prefix/include/cjson -DCJSON_HIDE_SYMBOLS" -lcjson
+describe libcjson 1 '-I${prefix}/include/cjson -DCJSON_HIDE_SYMBOLS' -lcjson
 
 with_cmake "$work"/pcre2-*/ -DPCRE2_BUILD_TESTS=OFF -DPCRE2_BUILD_PCRE2GREP=OFF \
     -DPCRE2_SUPPORT_JIT=ON -DPCRE2_SUPPORT_LIBZ=OFF
@@ -62,6 +61,6 @@ cd "$work"/ncurses-*/
     --without-{cxx,cxx-binding,ada,manpages,progs,tests,debug} --disable-db-install CFLAGS=-O1
 make -j"$(nproc)" -C include install
 make -j"$(nproc)" -C ncurses install
-describe ncursesw 6 "-I$prefix/include/ncursesw -DNCURSES_STATIC -DNCURSES_WIDECHAR" -lncursesw
+describe ncursesw 6 '-I${prefix}/include/ncursesw -DNCURSES_STATIC' -lncursesw
 
 rm -rf "$work"
