@@ -23,7 +23,9 @@ console_library = static_library('console', console_sources, link_whole: host_li
 console = declare_dependency(include_directories: console_include, link_with: console_library,
   dependencies: [protocol, console_libraries])
 
-msgcon = executable('msgcon', 'main.c', c_args: strict_args, dependencies: console, install: true)
+# Linked whole, so that two folders cannot define one name unnoticed.
+msgcon = executable('msgcon', 'main.c', c_args: strict_args, include_directories: console_include,
+  link_whole: console_library, dependencies: [protocol, console_libraries], install: true)
 
 if not windows
   install_data('completion/msgcon.bash', rename: 'msgcon',

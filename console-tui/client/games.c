@@ -153,11 +153,6 @@ bool games_find_recorder(const char *game, lmsg_buffer *path, lmsg_buffer *error
     if (games_choose(&wish, &chosen, error) != GAMES_CHOSEN) {
         return false;
     }
-    if (chosen.recorder[0] == '\0') {
-        lmsg_buffer_printf(error, "%s %" PRIu32 " has no recorder; try -g %s", chosen.name,
-                           chosen.pid, chosen.address);
-        return false;
-    }
     lmsg_buffer_append_text(path, chosen.recorder);
     return true;
 }

@@ -37,9 +37,9 @@ typedef enum games_verdict {
 /* Copies the game that fits to `chosen`, or appends to `error` where it looked and what it saw. */
 games_verdict games_choose(const games_wish *wish, lmsg_game *chosen, lmsg_buffer *error);
 
-/* For `dump`: appends the path of the recorder of the game that `game` (a name, a pid, or null for
- * the only one) names. A live game wins over the newest dead one. False, with the cause in `error`,
- * if none or several fit. */
+/* For `dump`: appends the path of the recorder, if it has one, of the game that `game` (a name, a
+ * pid, or null for the only one) names. A live game wins over the newest dead one. False, with the
+ * cause in `error`, if none or several fit. */
 bool games_find_recorder(const char *game, lmsg_buffer *path, lmsg_buffer *error);
 
 #endif

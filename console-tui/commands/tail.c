@@ -58,7 +58,8 @@ static void on_state(client *link, client_state state, const char *message) {
     }
     self->was_stopped = state == CLIENT_STOPPED;
     if (client_state_is_over(state)) {
-        session_end(&self->session, status_of_state(state));
+        const bool is_dumped = self->stored_only && state == CLIENT_CRASHED;
+        session_end(&self->session, is_dumped ? STATUS_DONE : status_of_state(state));
         return;
     }
     if (self->filter) {
