@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.18)
+project(game C)
+
+set(LMSG_OFFLINE ON)
+add_subdirectory(msgcon)
+
+add_executable(game game.c)
+target_link_libraries(game PRIVATE libmsg::libmsg)
