@@ -33,8 +33,9 @@ def test_a_replay_reaches_the_same_world(world):
     assert played.wait() == 0
 
     replayed, untouched = Game(world), Game(world)
-    done = world.msgcon("replay", "-g", replayed.process.pid, "--file", log, "--then", "step 600")
+    done = world.msgcon("replay", "-g", replayed.process.pid, "--file", log)
     assert done.returncode == 0, done.stderr
+    replayed("step 600")
     assert script(world, "state.msg", replayed.process) == state
     untouched("step 600")
     assert script(world, "state.msg", untouched.process) != state
