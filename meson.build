@@ -7,6 +7,9 @@ project('msgcon', 'c',
 fs = import('fs')
 cc = meson.get_compiler('c')
 windows = host_machine.system() == 'windows'
+offline = get_option('offline')
+programs = get_option('programs').disable_auto_if(meson.is_subproject()).require(not offline,
+  error_message: 'the programs cannot use an offline libmsg').allowed()
 
 add_project_arguments('-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
   '-DLMSG_VERSION="@0@"'.format(meson.project_version()), language: 'c')
@@ -21,12 +24,19 @@ if get_option('strict')
 endif
 
 # Each folder lists its files in sources.txt. A file named *_posix.c or *_windows.c is built only there.
+# CMakeLists.txt reads the same lists.
 other_platform = windows ? '_posix.c' : '_windows.c'
 folders = {
   'protocol': ['base', 'system', 'text', 'wire', 'format', 'recorder', 'recovery'],
   'libmsg': ['platform', 'log', 'stream', 'control', 'server', 'lifecycle'],
   'console-tui': ['filter', 'print', 'files', 'client', 'model', 'screen', 'run', 'commands'],
 }
+if offline
+  folders = {
+    'protocol': ['base', 'system', 'text', 'format', 'recorder'],
+    'libmsg': ['control', 'offline'],
+  }
+endif
 sources = {}
 foreach part, names : folders
   found = []
@@ -41,12 +51,16 @@ foreach part, names : folders
 endforeach
 
 threads = dependency('threads')
-libuv = dependency('libuv', include_type: 'system')
+libuv = offline ? [] : dependency('libuv', include_type: 'system')
+cjson = offline ? [] : dependency('libcjson', include_type: 'system')
 
 subdir('protocol')
 subdir('libmsg')
-subdir('console-tui')
-subdir('engine-stub')
+if programs
+  subdir('console-tui')
+  subdir('engine-stub')
+endif
 if get_option('tests')
+  assert(programs, 'the tests need the programs')
   subdir('tests')
 endif

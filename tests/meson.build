@@ -14,3 +14,4 @@ foreach suite : ['e2e', 'screen']
       args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', files(file)])
   endforeach
 endforeach
+subdir('consumers')

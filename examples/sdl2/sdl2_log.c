@@ -1,7 +1,7 @@
 /* Routes SDL2's log into libmsg.
  *
  *     cc sdl2_log.c $(pkg-config --cflags --libs libmsg sdl2) */
-#include <SDL.h>
+#include <SDL2/SDL.h>
 #include <lmsg.h>
 
 static const char *channel_of(int category) {

@@ -29,7 +29,7 @@ def check_offline_game(world, program):
     assert run(program, env=world.env) == "42\n"
     assert not world.runtime.exists()
     assert libraries_of(program) <= {"c", "m"}
-    assert not {"pthread_create", "socket", "bind", "mmap", "mmap64"} & symbols(program, "-u")
+    assert not {"socket", "bind", "mmap", "mmap64"} & symbols(program, "-u")
 
 
 def compile_with_pkg_config(world, install, source, *packages, compiler="gcc", static=False):
@@ -107,6 +107,7 @@ def test_meson_offline(world, install, repository):
     (offline,) = build.rglob("libmsg.a")
     exported = symbols(install.libraries / "libmsg.so", "--dynamic", "--defined-only")
     assert exported <= symbols(offline, "--defined-only")
+    assert "lmsg_thread_start" not in symbols(offline, "-u")
 
 
 def test_cmake_find_package(world, install):

@@ -1,6 +1,12 @@
 # A test sees the headers of the part that its folder names, and of what that part uses.
 cmocka = dependency('cmocka', include_type: 'system')
-foreach part, tested : {'protocol': protocol, 'libmsg': libmsg_internals, 'console': console}
+parts = {
+  'protocol': protocol,
+  'libmsg': libmsg_internals,
+  'console': console,
+  'engine': [engine_without_lua, protocol],
+}
+foreach part, tested : parts
   foreach file : run_command(list_files, 'unit' / part / 'test_*.c', check: true).stdout().split()
     if not file.endswith(other_platform)
       name = part + '_' + fs.stem(file)

@@ -1,0 +1,70 @@
+/* The log of an offline build, which takes every call and keeps nothing. */
+#include "log/log.h"
+
+#include <lmsg.h>
+
+_Atomic uint64_t lmsg_log_frame;
+bool lmsg_log_forked;
+
+static const _Atomic uint8_t above_every_level = LMSG_LEVEL_FATAL + 1;
+
+const lmsg_site *lmsg_site_register(const lmsg_definition *definition) {
+    static const lmsg_site silent = {.threshold = &above_every_level};
+    (void)definition;
+    return &silent;
+}
+
+void lmsg_site_append_source(lmsg_buffer *out, const char *file, uint32_t line) {
+    (void)out, (void)file, (void)line;
+}
+
+lmsg_entry *lmsg_log_begin(const lmsg_site *site, uint32_t payload_size) {
+    (void)site, (void)payload_size;
+    return NULL;
+}
+
+void lmsg_log_commit(lmsg_entry *entry) {
+    (void)entry;
+}
+
+void lmsg_log_fence(void) {
+}
+
+bool lmsg_log_mark(lmsg_mark *mark) {
+    (void)mark;
+    return false;
+}
+
+void lmsg_log_wake(void) {
+}
+
+void lmsg_log_lack(const char *format, ...) {
+    (void)format;
+}
+
+/* Turns the call off, so that from now on it costs what a disabled one does. The release pairs with
+ * the acquire in lmsg_enabled_. */
+void lmsg_log_(lmsg_site_ *site, const uint64_t *words) {
+    (void)words;
+    atomic_store_explicit((const void *_Atomic *)(void *)&site->threshold,
+                          (const void *)(uintptr_t)&above_every_level, memory_order_release);
+}
+
+void lmsg_write(int level, const char *channel, const char *text, size_t length) {
+    (void)level, (void)channel, (void)text, (void)length;
+}
+
+void lmsg_vwrite(int level, const char *channel, const char *format, va_list arguments) {
+    (void)level, (void)channel, (void)format, (void)arguments;
+}
+
+void lmsg_flush(void) {
+}
+
+void lmsg_thread_name(const char *name) {
+    (void)name;
+}
+
+void lmsg_thread_realtime(bool realtime) {
+    (void)realtime;
+}
