@@ -37,7 +37,8 @@ def install(repository, tmp_path_factory):
     with tarfile.open(tarball) as archive:
         archive.extractall(work)
     (source,) = work.glob("msgcon-*")
-    run("meson", "setup", "--buildtype=plain", f"--prefix={work}/first", work / "build", source)
+    options = ("--buildtype=plain", f"--prefix={work}/first", "-Dpkgconfig.relocatable=true")
+    run("meson", "setup", *options, work / "build", source)
     run("meson", "install", "-C", work / "build")
     shutil.rmtree(work / "build")
     shutil.rmtree(source)
