@@ -28,10 +28,10 @@ engine = declare_dependency(include_directories: '.', dependencies: engine_depen
     c_args: strict_args, dependencies: engine_dependencies))
 
 executable('engine-stub', 'main.c', lua.found() ? with_lua : without_lua,
-  c_args: strict_args, dependencies: [engine, lua], build_by_default: false)
+  c_args: strict_args, dependencies: [engine, lua], install: true)
 
 if get_option('tests')
   engine_without_lua = declare_dependency(sources: without_lua, dependencies: engine)
-  executable('engine-stub-without-lua', 'main.c', build_by_default: false,
+  executable('engine-stub-without-lua', 'main.c',
     c_args: strict_args, dependencies: engine_without_lua)
 endif

@@ -5,5 +5,5 @@ test('consumers', python, suite: 'consumers', env: test_environment, timeout: 18
 # The tests build these elsewhere. This only tells clang-tidy and editors how.
 static_library('consumers', 'allocator.c', 'calls.c', 'game.c',
   '../../examples/sdl2/sdl2_log.c', '../../examples/spdlog/spdlog_log.cpp',
-  '../../libmsg/offline/log.c', '../../libmsg/offline/start.c',
+  '../../libmsg/offline/json.c', '../../libmsg/offline/log.c', '../../libmsg/offline/start.c',
   dependencies: libmsg_internals, build_by_default: false)
