@@ -29,6 +29,7 @@ def test_a_saved_prefab_is_reloaded_and_a_broken_one_is_reported(world, content)
     running = world.start("msgcon", "script", "--timeout", 60, path, stdout=subprocess.PIPE)
     assert "75 health points" in running.stdout.readline()
     edit(content / "prefabs.lua", "points = 30", "points = 75")
+    assert running.stdout.readline() == "true\n"
     assert "Misspell" in running.stdout.readline()
     edit(content / "prefabs.lua", "health = { points = 75", "helth = { points = 75")
     assert running.wait() == 0
