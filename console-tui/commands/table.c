@@ -158,7 +158,7 @@ const subcommand table_subcommands[] = {
     },
     {
         .name = "run",
-        .run = NULL,
+        .run = command_run,
         .summary = "Run a program that does not link libmsg as if it did",
         .details = "Its output becomes records, and commands go to its standard input. The exit "
                    "code is the program's.",
