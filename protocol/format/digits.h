@@ -49,15 +49,13 @@ static inline void lmsg_store_bytes(char *to, uint64_t bytes) {
     memcpy(to, &bytes, sizeof bytes);
 }
 
-/* The digits of a number below 10^8, one a byte, the first lowest. Each round splits every lane in
- * two at once, dividing by a multiplication and a shift. */
+extern const uint32_t lmsg_four_digits[10000];
+
+/* The digits of a number below 10^8, one a byte, the first lowest. */
 static inline uint64_t lmsg_digits_spread(uint64_t number) {
-    const uint64_t upper = (uint32_t)number / 10000;
-    const uint64_t fours = upper | (number - upper * 10000) << 32;
-    const uint64_t hundreds = (fours * 5243 >> 19) & UINT64_C(0x0000007F0000007F);
-    const uint64_t twos = (fours << 16) - hundreds * (100 * 65536 - 1);
-    const uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000F000F000F000F);
-    return (twos << 8) - tens * (10 * 256 - 1);
+    const uint32_t upper = (uint32_t)number / 10000;
+    return lmsg_four_digits[upper] | (uint64_t)lmsg_four_digits[(uint32_t)number - upper * 10000]
+                                         << 32;
 }
 
 /* Writes the digits that lie one a byte in a word, without the zeros that lead. */

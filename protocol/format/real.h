@@ -28,16 +28,22 @@ static LMSG_ALWAYS_INLINE char *lmsg_real_fixed(char *to, uint64_t bits, uint32_
     } else if (number.exponent >= 0) {
         whole = number.mantissa << number.exponent;
     } else {
-        lmsg_scale(number, (int32_t)precision, &decimals);
+        lmsg_fixed small; /* apart, so that `decimals` can stay in registers */
+        lmsg_scale(number, (int32_t)precision, &small);
+        decimals = small;
     }
     if (precision == 0) {
         return lmsg_digits(to, lmsg_fixed_round((lmsg_fixed){whole, decimals.fraction}));
     }
-    const uint64_t rounded = lmsg_fixed_round(decimals);
-    const bool carries = rounded == one;
-    to = lmsg_digits(to, whole + carries);
+    uint64_t rounded = lmsg_fixed_round(decimals);
+    if (LMSG_UNLIKELY(rounded == one)) {
+        to = lmsg_digits(to, whole + 1);
+        rounded = 0;
+    } else {
+        to = lmsg_digits(to, whole);
+    }
     *to = '.';
-    return lmsg_digits_exactly(to + 1, carries ? 0 : rounded, precision);
+    return lmsg_digits_exactly(to + 1, rounded, precision);
 }
 
 /* The shortest text that reads back as the same bits, sign included, for a float (size 4) or a

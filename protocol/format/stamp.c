@@ -42,18 +42,18 @@ uint64_t lmsg_stamp_enter_second(lmsg_stamp *stamp, uint64_t unix_ns) {
     return unix_ns - stamp->second_ns;
 }
 
-static void keep_hundreds(lmsg_stamp *stamp, uint64_t hundreds) {
-    stamp->seq_base = hundreds * LMSG_STAMP_SEQ_STEP;
-    stamp->hundreds_length = (size_t)(lmsg_digits(stamp->hundreds, hundreds) - stamp->hundreds);
+static void keep_lead(lmsg_stamp *stamp, uint64_t lead) {
+    stamp->seq_base = lead * LMSG_STAMP_SEQ_STEP;
+    stamp->seq_lead_length = (size_t)(lmsg_digits(stamp->seq_lead, lead) - stamp->seq_lead);
 }
 
-char *lmsg_stamp_enter_hundred(lmsg_stamp *stamp, char *to, uint64_t seq) {
-    keep_hundreds(stamp, LMSG_MAX(seq / LMSG_STAMP_SEQ_STEP, 1));
+char *lmsg_stamp_enter_seq(lmsg_stamp *stamp, char *to, uint64_t seq) {
+    keep_lead(stamp, LMSG_MAX(seq / LMSG_STAMP_SEQ_STEP, 1));
     return lmsg_digits(to, seq);
 }
 
 void lmsg_stamp_init(lmsg_stamp *stamp) {
     *stamp = (lmsg_stamp){.timebase.ns_per_tick = 1};
     lmsg_stamp_enter_second(stamp, 0);
-    keep_hundreds(stamp, 1);
+    keep_lead(stamp, 1);
 }

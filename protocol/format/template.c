@@ -163,6 +163,14 @@ static LMSG_ALWAYS_INLINE char *run_fixed(char *to, const step *current, lmsg_ar
     return LMSG_LIKELY(end) ? end : lmsg_render(to, &current->conversion, argument);
 }
 
+static LMSG_ALWAYS_INLINE char *run_uncut_bytes(char *to, const step *current,
+                                                lmsg_argument argument) {
+    if (current->action == ACTION_STRING) {
+        return (char *)memcpy(to, argument.bytes, (size_t)argument.word) + argument.word;
+    }
+    return lmsg_render(to, &current->conversion, argument);
+}
+
 /* False if the payload is damaged. */
 static LMSG_ALWAYS_INLINE bool run(const lmsg_template *template, lmsg_slice payload,
                                    lmsg_draft *draft) {
@@ -191,10 +199,8 @@ static LMSG_ALWAYS_INLINE bool run(const lmsg_template *template, lmsg_slice pay
         } else if (lmsg_conversion_has_bytes(&current->conversion) &&
                    !take_bytes(&bytes, &argument)) {
             return false;
-        } else if (current->action == ACTION_STRING && argument.word <= UINT32_MAX) {
-            to = (char *)memcpy(to, argument.bytes, (size_t)argument.word) + argument.word;
-        } else if (current->action == ACTION_BYTES && argument.word <= UINT32_MAX) {
-            to = lmsg_render(to, &current->conversion, argument);
+        } else if (current->action != ACTION_UNBOUNDED && argument.word <= UINT32_MAX) {
+            to = run_uncut_bytes(to, current, argument);
         } else {
             out->length = (size_t)(to - out->data);
             to = run_unbounded(current, payload.data, argument, draft, room);
