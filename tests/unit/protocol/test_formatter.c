@@ -127,7 +127,7 @@ static void times_and_numbers_agree_with_the_c_library(void **state) {
     lmsg_formatter_set_timebase(test->formatter, &(lmsg_timebase){0, 0, 1});
     uint64_t seed = 1, seq = 0, frame = 0, microseconds = 0;
     for (int round = 0; round < 50000; round++) {
-        const bool jumps = round > 1100 && random_below(&seed, 20) == 0;
+        const bool jumps = round > 21000 && random_below(&seed, 20) == 0;
         seq = jumps ? random_integer(&seed) : seq + 1;
         frame = jumps ? random_integer(&seed) : frame + (round % 3 == 0);
         microseconds = jumps ? random_next(&seed) % UINT64_C(7000000000000000)

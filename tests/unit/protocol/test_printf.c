@@ -26,6 +26,7 @@ static uint64_t word_of_double(double number) {
 }
 
 #define WORDS(...) (const uint64_t[]){__VA_ARGS__}, LMSG_COUNT_OF(((uint64_t[]){__VA_ARGS__}))
+#define NO_WORDS (const uint64_t[]){0}, 0
 #define AT(pointer) ((uintptr_t)(pointer))
 
 /* The body that a log call gives. */
@@ -212,8 +213,9 @@ static void several_conversions_share_a_payload(void **state) {
     agrees("%s=%d %.*s %Lf %-*s|%u %c%c",
            WORDS(AT("a"), -1, 2, AT("xyz"), AT(&third), 4, AT("b"), 7, 0xc3, 0xa9), "a", -1, 2,
            "xyz", third, 4, "b", 7U, 0xc3, 0xa9);
-    agrees("", NULL, 0);
-    agrees("no arguments, but longer than a block or two of the literal's bytes: 100%%\n", NULL, 0);
+    agrees("", NO_WORDS);
+    agrees("no arguments, but longer than a block or two of the literal's bytes: 100%%\n",
+           NO_WORDS);
 }
 
 static void a_string_is_read_only_to_its_precision(void **state) {
@@ -251,7 +253,7 @@ static void unsupported_conversions_leave_a_marker(void **state) {
 static void too_few_arguments_are_never_followed(void **state) {
     (void)state;
     assert_string_equal(defer("%d %s %*d", WORDS(1, 2, 3)), "1 [unread %s] [missing %*d]");
-    assert_string_equal(defer("%s", NULL, 0), "[missing %s]");
+    assert_string_equal(defer("%s", NO_WORDS), "[missing %s]");
     assert_string_equal(defer("%d", WORDS(1, 2)), "1");
 }
 
