@@ -166,6 +166,9 @@ static int open_parts(lmsg_service *service, const lmsg_config *config) {
     if (error != 0) {
         return error;
     }
+    if (identity->folder) {
+        lmsg_prune_if_overdue(identity->folder);
+    }
     if (!lmsg_recorder_open(&service->recorder, identity->folder, identity->name, identity->run) ||
         (service->pump = lmsg_pump_create(&service->recorder)) == NULL) {
         return LMSG_ERROR_MEMORY;

@@ -5,10 +5,18 @@
 #include "recovery/stem.h"
 #include "recovery/trim.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
-/* A draft is not locked at once, nor at all while a recorder is trimmed into it. */
+/* How long a temporary file that nobody has locked may lie untouched. Removing a draft too early
+ * would give its stem two owners; removing a trimmed recorder too early only wastes the work. */
 #define DRAFT_PATIENCE_NS INT64_C(60000000000)
+#define TRIMMED_PATIENCE_NS INT64_C(2000000000)
+
+/* The previous run's recorder is always still to be trimmed. */
+enum {
+    OVERDUE_COUNT = 2
+};
 
 typedef struct dead_run {
     lmsg_stem stem;
@@ -25,6 +33,7 @@ typedef struct folder_survey {
     dead_run *runs;
     size_t count;
     size_t capacity;
+    size_t untrimmed;
 } folder_survey;
 
 /* One of an unknown version, or a damaged one, counts as an exit of long ago. A file that is no
@@ -50,22 +59,34 @@ static void note_recorder(folder_survey *survey, const lmsg_stem *stem) {
             .needs_trimming = readable && !lmsg_recorder_is_trimmed(&file),
         };
         memcpy(run->run, file.game.run, sizeof run->run);
+        survey->untrimmed += run->needs_trimming;
     }
     lmsg_recorder_file_release(&file);
 }
 
-static void remove_if_abandoned(const lmsg_stem *stem) {
-    const lmsg_stem_path path = lmsg_stem_path_of(stem, LMSG_STEM_DRAFT);
+static bool is_older(const char *path, int64_t age_ns) {
     int64_t modified;
+    return lmsg_file_modified(path, &modified) == 0 && modified < lmsg_clock_unix_ns() - age_ns;
+}
+
+/* A game locks its draft before it writes there, so only an empty one needs patience. */
+static bool is_abandoned_draft(const char *path) {
     lmsg_file draft;
-    if (lmsg_file_modified(path.text, &modified) == 0 &&
-        modified < lmsg_clock_unix_ns() - DRAFT_PATIENCE_NS &&
-        lmsg_file_open(path.text, &draft) == 0) {
-        const bool locked = lmsg_file_is_locked(draft);
-        lmsg_file_close(draft);
-        if (!locked) {
-            lmsg_file_remove(path.text);
-        }
+    uint64_t size = 0;
+    if (lmsg_file_open(path, &draft) != 0) {
+        return false;
+    }
+    lmsg_file_size(draft, &size);
+    const bool locked = lmsg_file_is_locked(draft);
+    lmsg_file_close(draft);
+    return !locked && (size > 0 || is_older(path, DRAFT_PATIENCE_NS));
+}
+
+static void remove_if_abandoned(const lmsg_stem *stem, lmsg_stem_file kind) {
+    const lmsg_stem_path path = lmsg_stem_path_of(stem, kind);
+    if (kind == LMSG_STEM_DRAFT ? is_abandoned_draft(path.text)
+                                : is_older(path.text, TRIMMED_PATIENCE_NS)) {
+        lmsg_file_remove(path.text);
     }
 }
 
@@ -90,8 +111,8 @@ static void visit_entry(const char *entry, void *user) {
     }
     if (kind == LMSG_STEM_RECORDER) {
         note_recorder(survey, &stem);
-    } else if (kind == LMSG_STEM_DRAFT) {
-        remove_if_abandoned(&stem);
+    } else if (kind == LMSG_STEM_DRAFT || kind == LMSG_STEM_TRIMMED) {
+        remove_if_abandoned(&stem, kind);
     } else {
         remove_if_stale(&stem, kind);
     }
@@ -121,53 +142,97 @@ static void sort_by_worth(dead_run *runs, size_t count) {
     qsort(runs, count, sizeof *runs, compare_worth);
 }
 
-/* Trims the run's recorder if it needs that, and removes it if it is still larger than `room`.
- * Returns the bytes that it then takes. Since the survey, the name may have passed to another run.
- * What cannot be settled now counts for nothing, so that no other recorder goes in its place. */
-static uint64_t settle(const dead_run *run, uint64_t room) {
-    const lmsg_stem_path path = lmsg_stem_path_of(&run->stem, LMSG_STEM_RECORDER);
+/* Since the survey, the name may have passed to another run. Release the file either way. */
+static bool load_run(const dead_run *run, lmsg_stem_file kind, lmsg_recorder_file *file) {
+    lmsg_recorder_file_load(file, lmsg_stem_path_of(&run->stem, kind).text);
+    return is_dead_recorder(file) && strcmp(file->game.run, run->run) == 0;
+}
+
+static bool has_run(const dead_run *run, lmsg_stem_file kind) {
+    lmsg_recorder_file file;
+    const bool found = load_run(run, kind, &file);
+    lmsg_recorder_file_release(&file);
+    return found;
+}
+
+static void replace_with_trimmed(const lmsg_stem *stem, lmsg_recorder_file *old) {
+    const lmsg_stem_path trimmed = lmsg_stem_path_of(stem, LMSG_STEM_TRIMMED);
+    if (lmsg_file_rename(trimmed.text, old->game.recorder, true) != 0) {
+        /* Windows replaces no file that is open. */
+        lmsg_recorder_file_release(old);
+        lmsg_file_rename(trimmed.text, old->game.recorder, true);
+    }
+}
+
+/* Removes the run's recorder, or puts the trimmed one in its place. The old file stays open until
+ * the draft is gone: freeing it takes milliseconds, in which this process might die. */
+static void retire(const dead_run *run, bool replace) {
     lmsg_file draft;
     if (lmsg_stem_take(&run->stem, &draft) != 0) {
-        return 0;
+        return;
+    }
+    lmsg_recorder_file old;
+    if (load_run(run, LMSG_STEM_RECORDER, &old)) {
+        if (!replace) {
+            lmsg_stem_remove(&run->stem, LMSG_STEM_RECORDER);
+        } else if (has_run(run, LMSG_STEM_TRIMMED)) {
+            replace_with_trimmed(&run->stem, &old);
+        }
+    }
+    lmsg_stem_release(&run->stem, draft);
+    lmsg_recorder_file_release(&old);
+}
+
+/* Returns the bytes that the recorder then takes. One that another process is trimming counts for
+ * nothing, so that no recorder goes in its place. */
+static uint64_t trim(const dead_run *run) {
+    lmsg_file out;
+    const int error = lmsg_file_create(lmsg_stem_path_of(&run->stem, LMSG_STEM_TRIMMED).text, &out);
+    if (error != 0) {
+        return error == EEXIST ? 0 : run->size;
     }
     lmsg_recorder_file file;
-    const bool readable = lmsg_recorder_file_load(&file, path.text);
-    const bool same = is_dead_recorder(&file) && strcmp(file.game.run, run->run) == 0;
-    const bool trims = same && readable && room > 0 && !lmsg_recorder_is_trimmed(&file);
-    const uint64_t trimmed_size = trims ? lmsg_recorder_trim(&file, draft) : 0;
-    const uint64_t size = trimmed_size > 0 ? trimmed_size : file.size;
+    const bool found = load_run(run, LMSG_STEM_RECORDER, &file);
+    const uint64_t size = found ? lmsg_recorder_trim(&file, out) : 0;
     lmsg_recorder_file_release(&file);
-    lmsg_file_close(draft);
+    lmsg_file_close(out);
+    if (size > 0) {
+        retire(run, true);
+    }
+    lmsg_stem_remove(&run->stem, LMSG_STEM_TRIMMED);
+    return found && size == 0 ? run->size : size;
+}
 
-    const bool fits = size <= room;
-    if (same && !fits) {
-        lmsg_file_remove(path.text);
+static void keep_within_limits(dead_run *runs, size_t count) {
+    uint64_t total = 0;
+    size_t kept = 0;
+    sort_by_worth(runs, count);
+    for (const dead_run *run = runs; run < runs + count; run++) {
+        const bool has_place = run->latest || kept < LMSG_DEAD_COUNT_LIMIT;
+        const uint64_t size = has_place && run->needs_trimming ? trim(run) : run->size;
+        /* The latest two stay even when there is no space or memory to trim them. */
+        if (run->latest || (has_place && total + size <= LMSG_DEAD_BYTES_LIMIT)) {
+            total += size;
+            kept++;
+        } else {
+            retire(run, false);
+        }
     }
-    const lmsg_stem_path draft_path = lmsg_stem_path_of(&run->stem, LMSG_STEM_DRAFT);
-    if (!fits || trimmed_size == 0 || lmsg_file_rename(draft_path.text, path.text, true) != 0) {
-        lmsg_file_remove(draft_path.text);
+}
+
+static void prune(const char *folder, size_t least_untrimmed) {
+    folder_survey survey = {.folder = folder};
+    lmsg_folder_each(folder, visit_entry, &survey);
+    if (survey.count > 0 && survey.untrimmed >= least_untrimmed) {
+        keep_within_limits(survey.runs, survey.count);
     }
-    return same && fits ? size : 0;
+    lmsg_free(survey.runs);
 }
 
 void lmsg_prune(const char *folder) {
-    folder_survey survey = {.folder = folder};
-    lmsg_folder_each(folder, visit_entry, &survey);
-    if (survey.count > 0) {
-        sort_by_worth(survey.runs, survey.count);
-    }
+    prune(folder, 0);
+}
 
-    uint64_t total = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < survey.count; i++) {
-        const dead_run *run = &survey.runs[i];
-        const bool full = kept >= LMSG_DEAD_COUNT_LIMIT || total >= LMSG_DEAD_BYTES_LIMIT;
-        /* The latest two stay even when there is no space or memory to trim them. */
-        const uint64_t room = run->latest ? UINT64_MAX : full ? 0 : LMSG_DEAD_BYTES_LIMIT - total;
-        const uint64_t size =
-            run->needs_trimming || run->size > room ? settle(run, room) : run->size;
-        total += size;
-        kept += size > 0;
-    }
-    lmsg_free(survey.runs);
+void lmsg_prune_if_overdue(const char *folder) {
+    prune(folder, OVERDUE_COUNT);
 }

@@ -17,4 +17,8 @@ enum {
  * Any thread; a full recorder takes some tens of milliseconds to trim, once. */
 void lmsg_prune(const char *folder);
 
+/* Prunes only if earlier games have left that undone, as games that die at once do. Call it before
+ * a start, on the game's own thread, so that even a loop of crashes cannot fill the folder. */
+void lmsg_prune_if_overdue(const char *folder);
+
 #endif

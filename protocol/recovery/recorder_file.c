@@ -201,9 +201,8 @@ bool lmsg_recorder_file_load(lmsg_recorder_file *file, const char *path) {
 
 void lmsg_recorder_file_release(lmsg_recorder_file *file) {
     unmap(file);
-    if (file->file != LMSG_NO_FILE) {
-        lmsg_file_close(file->file);
-    }
+    lmsg_file_close(file->file);
+    file->file = LMSG_NO_FILE;
 }
 
 void lmsg_recorder_file_explain(const lmsg_recorder_file *file, lmsg_buffer *error) {

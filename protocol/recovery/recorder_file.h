@@ -31,7 +31,8 @@ struct lmsg_recorder_file {
     lmsg_recorder_header header; /* as it was on opening, without the checkpoints */
 };
 
-/* Opens into the caller's memory. Returns false with `fault` set. Release it either way. */
+/* Opens into the caller's memory. Returns false with `fault` set. Release it either way, once or
+ * more. */
 bool lmsg_recorder_file_load(lmsg_recorder_file *file, const char *path);
 void lmsg_recorder_file_release(lmsg_recorder_file *file);
 

@@ -12,11 +12,13 @@ enum {
 };
 
 static const char *const EXTENSIONS[LMSG_STEM_FILE_COUNT] = {
-    [LMSG_STEM_RECORDER] = "rec",
-    [LMSG_STEM_SOCKET] = "sock",
-    [LMSG_STEM_TOKEN] = "token",
-    [LMSG_STEM_DRAFT] = "new",
+    [LMSG_STEM_RECORDER] = "rec", [LMSG_STEM_SOCKET] = "sock",  [LMSG_STEM_TOKEN] = "token",
+    [LMSG_STEM_DRAFT] = "new",    [LMSG_STEM_TRIMMED] = "trim",
 };
+
+static bool is_hidden(lmsg_stem_file file) {
+    return file == LMSG_STEM_DRAFT || file == LMSG_STEM_TRIMMED;
+}
 
 lmsg_stem_path lmsg_stem_path_of(const lmsg_stem *stem, lmsg_stem_file file) {
     char twin[16] = "";
@@ -26,7 +28,7 @@ lmsg_stem_path lmsg_stem_path_of(const lmsg_stem *stem, lmsg_stem_file file) {
     lmsg_stem_path path;
     const int length =
         snprintf(path.text, sizeof path.text, "%s/%s%s.%" PRIu32 "%s.%s", stem->folder,
-                 file == LMSG_STEM_DRAFT ? "." : "", stem->name, stem->pid, twin, EXTENSIONS[file]);
+                 is_hidden(file) ? "." : "", stem->name, stem->pid, twin, EXTENSIONS[file]);
     if (length < 0 || (size_t)length >= sizeof path.text) {
         path.text[0] = '\0';
     }
@@ -70,7 +72,7 @@ bool lmsg_stem_parse(const char *folder, const char *entry, lmsg_stem *stem, lms
     memcpy(stem->name, name.data, name.length);
     for (*file = 0; *file < LMSG_STEM_FILE_COUNT; (*file)++) {
         if (lmsg_slice_is(rest, EXTENSIONS[*file])) {
-            return hidden == (*file == LMSG_STEM_DRAFT);
+            return hidden == is_hidden(*file);
         }
     }
     return false;

@@ -12,6 +12,7 @@ typedef enum lmsg_stem_file {
     LMSG_STEM_SOCKET,   /* STEM.sock */
     LMSG_STEM_TOKEN,    /* STEM.token */
     LMSG_STEM_DRAFT,
+    LMSG_STEM_TRIMMED, /* .NAME.PID.trim, while it is written; this alone needs no draft */
     LMSG_STEM_FILE_COUNT,
 } lmsg_stem_file;
 

@@ -28,7 +28,6 @@ static uint64_t write_trimmed(const lmsg_recorder_file *file, const lmsg_snapsho
     if (!header) {
         return 0;
     }
-    memcpy(header, &file->header, LMSG_HEADER_FIELD(sites_offset));
     header->history_offset = sizeof *header;
     header->history_size = head_length + latest.length;
     header->state =
@@ -41,6 +40,8 @@ static uint64_t write_trimmed(const lmsg_recorder_file *file, const lmsg_snapsho
     char *history = (char *)(header + 1);
     memcpy(history, lines.data, head_length);
     memcpy(history + head_length, latest.data, latest.length);
+    /* The magic and the name come last, so that a file that opens is whole. */
+    memcpy(header, &file->header, LMSG_HEADER_FIELD(sites_offset));
     lmsg_pages_unmap(header, (size_t)size);
     return size;
 }
