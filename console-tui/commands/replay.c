@@ -5,6 +5,10 @@
 
 #include <inttypes.h>
 
+enum {
+    HEAD_START = 4096 /* messages; a game queues several times as many */
+};
+
 typedef struct replay {
     session session;
     file_reader *reader;
@@ -40,8 +44,8 @@ static void end_if_safe(replay *self) {
 static void on_stall(uv_timer_t *timer) {
     replay *self = timer->data;
     session_fail(&self->session, STATUS_TIMEOUT,
-                 "timed out: the game takes no more messages until it moves on; use --follow to "
-                 "feed it as it goes");
+                 "timed out with only a part of the messages queued: the game takes no more until "
+                 "it moves on; start it afresh, and use --follow to feed it as it goes");
 }
 
 static void watch_for_stall(replay *self) {
@@ -87,22 +91,34 @@ static void on_queued(void *user, const client_reply *hello) {
     end_if_safe(self);
 }
 
+static void on_head_start(void *user, const client_reply *hello) {
+    (void)user;
+    (void)hello;
+    status_note("the first messages are queued; the game may move on");
+}
+
 /* The game answers `hello` as soon as it reads it, so that marks when all before it is queued. */
+static bool send_mark(replay *self, void (*on_reply)(void *user, const client_reply *hello)) {
+    return client_send(self->session.client,
+                       &(client_request){.method = "hello", .on_reply = on_reply, .user = self});
+}
+
 static void queue_messages(replay *self) {
     const recording *all = &self->recording;
     bool is_sent = true;
     for (size_t i = 0; is_sent && i < all->count; i++) {
         const recorded_message *message = &all->messages[i];
-        is_sent = client_send(
-            self->session.client,
-            &(client_request){.line = {all->text.data + message->offset, message->length},
-                              .has_frame = true,
-                              .at_frame = message->frame,
-                              .on_reply = on_delivery,
-                              .user = self});
+        const client_request request = {.line = {all->text.data + message->offset, message->length},
+                                        .has_frame = true,
+                                        .at_frame = message->frame,
+                                        .on_reply = on_delivery,
+                                        .user = self};
+        is_sent = client_send(self->session.client, &request);
+        if (self->session.given->follow && i + 1 == LMSG_MIN(all->count, HEAD_START)) {
+            is_sent &= send_mark(self, on_head_start);
+        }
     }
-    const client_request mark = {.method = "hello", .on_reply = on_queued, .user = self};
-    if (!is_sent || !client_send(self->session.client, &mark)) {
+    if (!is_sent || !send_mark(self, on_queued)) {
         session_fail(&self->session, STATUS_FAILED, "out of memory");
     }
     watch_for_stall(self);
