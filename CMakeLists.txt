@@ -34,7 +34,6 @@ add_library(libmsg::libmsg ALIAS libmsg)
 set_target_properties(libmsg PROPERTIES OUTPUT_NAME msg DEFINE_SYMBOL LMSG_BUILD_SHARED
   C_STANDARD 11 C_STANDARD_REQUIRED ON C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_include_directories(libmsg PUBLIC libmsg/include PRIVATE libmsg protocol)
-target_compile_features(libmsg INTERFACE c_std_11)
 target_compile_definitions(libmsg PRIVATE
   _GNU_SOURCE _FILE_OFFSET_BITS=64 LMSG_VERSION="${PROJECT_VERSION}")
 
