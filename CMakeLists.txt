@@ -38,7 +38,7 @@ target_compile_definitions(libmsg PRIVATE
   _GNU_SOURCE _FILE_OFFSET_BITS=64 LMSG_VERSION="${PROJECT_VERSION}")
 
 find_package(Threads REQUIRED)
-target_link_libraries(libmsg PRIVATE Threads::Threads "$<$<NOT:$<PLATFORM_ID:Windows>>:m>")
+target_link_libraries(libmsg PRIVATE Threads::Threads "$<IF:$<PLATFORM_ID:Windows>,advapi32,m>")
 if(BUILD_SHARED_LIBS)
   # Threads that have logged call into the library when they end, so it is never unloaded.
   target_link_options(libmsg PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>")

@@ -19,6 +19,9 @@ strict_args = cc.get_supported_arguments(
   '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wwrite-strings',
   '-Wcast-qual', '-Wformat=2', '-Wno-format-nonliteral', '-Wundef', '-Wvla', '-Wdouble-promotion',
   '-Wimplicit-fallthrough')
+if windows
+  strict_args += '-Wno-float-conversion' # mingw's isnan macro trips it
+endif
 if get_option('strict')
   strict_args += '-Werror'
 endif

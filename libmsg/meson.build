@@ -1,6 +1,7 @@
 lmsg_include = include_directories('include')
 libmsg_library = both_libraries('msg', sources['libmsg'],
-  c_args: strict_args, include_directories: [lmsg_include, protocol_include],
+  c_args: [strict_args, windows ? '-DLMSG_BUILD_SHARED' : []],
+  include_directories: [lmsg_include, protocol_include],
   link_with: protocol_library, dependencies: [libuv, protocol_libraries],
   # Threads that have logged call into the library when they end, so it is never unloaded.
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),

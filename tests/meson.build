@@ -5,13 +5,16 @@ support_include = include_directories('support')
 
 subdir('unit')
 subdir('support')
-subdir('bench')
 
 test_environment = {'MSGCON_BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
-foreach suite : ['e2e', 'screen']
+foreach suite : windows ? ['e2e'] : ['e2e', 'screen']
   foreach file : run_command(list_files, suite / 'test_*.py', check: true).stdout().split()
     test(fs.stem(file), python, suite: suite, env: test_environment, timeout: 900,
       args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', files(file)])
   endforeach
 endforeach
-subdir('consumers')
+
+if not windows
+  subdir('bench')
+  subdir('consumers')
+endif

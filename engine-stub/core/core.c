@@ -97,7 +97,7 @@ static bool step_falls_due(struct core *core) {
         LMSG_WARN("core", "%.2f s behind, too far to catch up", -early);
         core->next_step = platform_seconds();
     } else if (early > 0) {
-        platform_sleep(fmin(early, STEP_SECONDS));
+        platform_sleep(fmin(early, (double)STEP_SECONDS));
     }
     if (early > (double)STEP_SECONDS) {
         return false;

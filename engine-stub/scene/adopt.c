@@ -28,8 +28,7 @@ static void build_level(struct scene *scene) {
     for (size_t i = 0; i < scene->content.level_count; i++) {
         const struct placement *placed = &scene->content.level[i];
         struct problem problem;
-        struct entity *entity =
-            scene_spawn(scene, placed->prefab, placed->position.x, placed->position.y, &problem);
+        struct entity *entity = scene_spawn(scene, placed->prefab, placed->position, &problem);
         if (!entity) {
             LMSG_ERROR("scene", "%s", problem.text);
         } else if (placed->box.width > 0) {

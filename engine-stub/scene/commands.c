@@ -5,9 +5,8 @@
 
 static void spawn(lmsg_call *call, void *scene) {
     struct problem problem;
-    const struct entity *entity =
-        scene_spawn(scene, lmsg_arg_text(call, "prefab"), lmsg_arg_double(call, "x"),
-                    lmsg_arg_double(call, "y"), &problem);
+    const struct position at = {lmsg_arg_float(call, "x"), lmsg_arg_float(call, "y")};
+    const struct entity *entity = scene_spawn(scene, lmsg_arg_text(call, "prefab"), at, &problem);
     if (!entity) {
         lmsg_fail(call, "%s", problem.text);
         return;

@@ -58,12 +58,12 @@ static struct entity *take_slot(struct scene *scene, struct problem *problem) {
     return entity;
 }
 
-struct entity *scene_spawn(struct scene *scene, const char *prefab, double x, double y,
+struct entity *scene_spawn(struct scene *scene, const char *prefab, struct position at,
                            struct problem *problem) {
     struct position position;
     const struct prefab *model = content_find(&scene->content, prefab, problem);
-    const bool valid = model && component_set(POSITION, &position, "x", x, problem) &&
-                       component_set(POSITION, &position, "y", y, problem);
+    const bool valid = model && component_set(POSITION, &position, "x", (double)at.x, problem) &&
+                       component_set(POSITION, &position, "y", (double)at.y, problem);
     struct entity *entity = valid ? take_slot(scene, problem) : NULL;
     if (!entity) {
         return NULL;

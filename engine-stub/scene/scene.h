@@ -33,7 +33,7 @@ struct scene {
 
 /* These two return null on failure. */
 struct entity *scene_find(struct scene *scene, int64_t id, struct problem *problem);
-struct entity *scene_spawn(struct scene *scene, const char *prefab, double x, double y,
+struct entity *scene_spawn(struct scene *scene, const char *prefab, struct position at,
                            struct problem *problem);
 
 void scene_destroy(struct scene *scene, struct entity *entity);

@@ -25,9 +25,9 @@ static void *check_component(lua_State *lua, enum component *component) {
 /* spawn(prefab, x, y) gives the new id. */
 static int spawn(lua_State *lua) {
     struct problem problem;
-    const struct entity *entity =
-        scene_spawn(scene_of(lua), luaL_checkstring(lua, 1), luaL_checknumber(lua, 2),
-                    luaL_checknumber(lua, 3), &problem);
+    const char *prefab = luaL_checkstring(lua, 1);
+    const struct position at = {(float)luaL_checknumber(lua, 2), (float)luaL_checknumber(lua, 3)};
+    const struct entity *entity = scene_spawn(scene_of(lua), prefab, at, &problem);
     sandbox_require(lua, entity, &problem);
     lua_pushinteger(lua, entity->id);
     return 1;

@@ -57,7 +57,7 @@ static void run_nest(const struct view *view, uint32_t walkers) {
     }
     nest->seconds = 0;
     struct problem problem;
-    const struct entity *walker = scene_spawn(view->scene, "walker", at->x, at->y, &problem);
+    const struct entity *walker = scene_spawn(view->scene, "walker", *at, &problem);
     if (walker) {
         LMSG_INFO("ai.nest", "nest %u hatches walker %u", view->entity->id, walker->id);
     } else {

@@ -81,14 +81,14 @@ static const struct node wander[] = {
 static const struct node root = {
     .go_on = SUCCESS, .children = wander, .child_count = COUNT_OF(wander)};
 
-static enum status run(const struct node *node, const struct mind *mind, size_t depth) {
+/* `child` is the part of the brain's path that starts at this node. */
+static enum status run(const struct node *node, const struct mind *mind, uint8_t *child) {
     if (node->act) {
         return node->act(mind);
     }
-    uint8_t *child = &mind->brain->path[depth];
-    enum status status = run(&node->children[*child], mind, depth + 1);
+    enum status status = run(&node->children[*child], mind, child + 1);
     while (status == node->go_on && ++*child < node->child_count) {
-        status = run(&node->children[*child], mind, depth + 1);
+        status = run(&node->children[*child], mind, child + 1);
     }
     if (status != RUNNING) {
         *child = 0;
@@ -97,7 +97,8 @@ static enum status run(const struct node *node, const struct mind *mind, size_t 
 }
 
 void behave(const struct view *walker, uint64_t *random) {
-    run(&root, &(struct mind){walker, view_get(walker, BRAIN), view_get(walker, WALK), random}, 0);
+    struct brain *brain = view_get(walker, BRAIN);
+    run(&root, &(struct mind){walker, brain, view_get(walker, WALK), random}, brain->path);
 }
 
 void behaviour_reset(const struct view *walker) {

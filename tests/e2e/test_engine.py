@@ -1,11 +1,17 @@
 """engine-stub's simulation, commands and options."""
+import os
+import re
+import shutil
 import signal
+import subprocess
+from contextlib import suppress
 
 import pytest
 from engine import SCRIPTS, Game
-from harness import SOURCE, parse_records, wait_for
+from harness import PATIENCE, SOURCE, parse_records, wait_for
 
 PLAYER = 1
+MANUAL = (SOURCE / "docs" / "engine-stub.md").read_text()
 
 
 @pytest.fixture
@@ -209,6 +215,18 @@ def test_it_is_a_working_demo_without_lua(world):
 
 
 def test_the_manual_quotes_the_scripts_as_they_are():
-    manual = (SOURCE / "docs" / "engine-stub.md").read_text()
     for path in SCRIPTS.glob("*.msg"):
-        assert path.read_text().split("\n", 1)[1] in manual, path.name
+        assert path.read_text().split("\n", 1)[1] in MANUAL, path.name
+
+
+def test_the_manuals_replay_runs_as_printed(world):
+    (example,) = re.findall(r"```sh\n(LMSG_FILE.*?)```", MANUAL, re.S)
+    folder = shutil.copytree(SCRIPTS, world.path / "scripts")
+    command = ["sh", "-ec", example + "wait"]
+    shell = subprocess.Popen(command, cwd=folder, env=world.env, start_new_session=True)
+    try:
+        assert shell.wait(PATIENCE) == 0
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(shell.pid, signal.SIGKILL)
+    assert "player 1" in (folder / "first.txt").read_text()

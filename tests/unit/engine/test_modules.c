@@ -36,7 +36,7 @@ static void physics_can_be_swapped(void **unused) {
     assert_null(engine_locate(&engine, "renderer"));
 
     struct scene *scene = engine_locate(&engine, "scene");
-    const struct entity *crate = scene_spawn(scene, "crate", 9, 5, &problem);
+    const struct entity *crate = scene_spawn(scene, "crate", (struct position){9, 5}, &problem);
     engine_run(&engine);
     const struct position *at = scene_get(scene, crate, POSITION);
     assert_true(at->y == 15);
