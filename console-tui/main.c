@@ -10,7 +10,7 @@ static int run(const arguments *given) {
     } else if (given->version) {
         output_write(LMSG_SLICE("msgcon " LMSG_VERSION "\n"));
     } else {
-        return given->subcommand->run ? given->subcommand->run(given) : STATUS_USAGE;
+        return given->subcommand->run(given);
     }
     return STATUS_DONE;
 }

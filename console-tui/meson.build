@@ -23,9 +23,12 @@ console_library = static_library('console', console_sources, link_whole: host_li
 console = declare_dependency(include_directories: console_include, link_with: console_library,
   dependencies: [protocol, console_libraries])
 
+resources = windows ? import('windows').compile_resources('windows.rc', depend_files: 'windows.manifest') : []
+
 # Linked whole, so that two folders cannot define one name unnoticed.
-msgcon = executable('msgcon', 'main.c', c_args: strict_args, include_directories: console_include,
-  link_whole: console_library, dependencies: [protocol, console_libraries], install: true)
+msgcon = executable('msgcon', 'main.c', resources, c_args: strict_args,
+  include_directories: console_include, link_whole: console_library,
+  dependencies: [protocol, console_libraries], install: true)
 
 if not windows
   install_data('completion/msgcon.bash', rename: 'msgcon',

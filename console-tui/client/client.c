@@ -111,7 +111,6 @@ static void wait_for_next_run(client *self) {
     } else {
         self->wish.since_unix_ns = lmsg_clock_unix_ns();
     }
-    self->wish.next_run = true;
     self->wish.dead = self->settings.records ? GAMES_MISSED_DEAD : GAMES_NO_DEAD;
     self->settings.wait = true;
     self->settings.timeout_ms = 0;
@@ -123,7 +122,8 @@ void client_finish(client *self, client_state state, const char *message) {
     client_hang_up(self);
     uv_timer_stop(&self->timer);
     self->announced = false;
-    if (self->settings.reconnect && state <= CLIENT_LOST) {
+    self->wish.next_run = self->settings.reconnect && state <= CLIENT_LOST;
+    if (self->wish.next_run) {
         wait_for_next_run(self);
     }
     lmsg_recorder_file_close(self->recorder);

@@ -51,7 +51,7 @@ static void on_gap(client *link, client_gap gap) {
 static void on_no_match(uv_timer_t *timer) {
     exec *self = timer->data;
     const arguments *given = self->session.given;
-    session_fail(&self->session, STATUS_TIMEOUT,
+    session_fail(&self->session, STATUS_TIMED_OUT,
                  "timed out after %g s; the command ran, but no record matched `%s`",
                  (double)given->timeout_ms / 1000, given->until);
 }
@@ -119,7 +119,7 @@ static void on_end(exec *self, client_state state, const char *message) {
         session_fail(&self->session, state == CLIENT_EXITED ? STATUS_FAILED : STATUS_NO_GAME,
                      "%s before a record matched `%s`", message, self->session.given->until);
     } else if (state == CLIENT_TIMED_OUT) {
-        session_fail(&self->session, STATUS_TIMEOUT, "%s; the command was not run", message);
+        session_fail(&self->session, STATUS_TIMED_OUT, "%s; the command was not run", message);
     } else {
         const int status = state == CLIENT_EXITED ? STATUS_NO_GAME : status_of_state(state);
         session_fail(&self->session, status, "%s%s", message,

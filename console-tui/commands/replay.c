@@ -43,7 +43,7 @@ static void end_if_safe(replay *self) {
 
 static void on_stall(uv_timer_t *timer) {
     replay *self = timer->data;
-    session_fail(&self->session, STATUS_TIMEOUT,
+    session_fail(&self->session, STATUS_TIMED_OUT,
                  "timed out with only a part of the messages queued: the game takes no more until "
                  "it moves on; start it afresh, and use --follow to feed it as it goes");
 }

@@ -39,7 +39,7 @@ int status_of_state(client_state state) {
     case CLIENT_EXITED:
         return STATUS_DONE;
     case CLIENT_TIMED_OUT:
-        return STATUS_TIMEOUT;
+        return STATUS_TIMED_OUT;
     case CLIENT_BAD_GAME:
         return STATUS_USAGE;
     default:
@@ -52,8 +52,8 @@ int status_of_outcome(client_outcome outcome) {
         [CLIENT_DONE] = STATUS_DONE,
         [CLIENT_FAILED] = STATUS_FAILED,
         [CLIENT_UNKNOWN_COMMAND] = STATUS_UNKNOWN_COMMAND,
-        [CLIENT_NOT_RUN] = STATUS_TIMEOUT,
-        [CLIENT_MAY_HAVE_RUN] = STATUS_TIMEOUT,
+        [CLIENT_NOT_RUN] = STATUS_TIMED_OUT,
+        [CLIENT_MAY_HAVE_RUN] = STATUS_TIMED_OUT,
         [CLIENT_GAME_GONE] = STATUS_NO_GAME,
     };
     return statuses[outcome];

@@ -10,7 +10,7 @@ enum {
     STATUS_FAILED = 1,  /* the command or an expectation */
     STATUS_USAGE = 2,   /* bad usage, filter or file */
     STATUS_NO_GAME = 3, /* no such game, refused, crashed, or went away unasked */
-    STATUS_TIMEOUT = 4,
+    STATUS_TIMED_OUT = 4,
     STATUS_LOST_LINES = 5,
     STATUS_UNKNOWN_COMMAND = 127,
 };

@@ -205,7 +205,7 @@ const status_row table_statuses[] = {
     {STATUS_FAILED, "The command or an expectation failed"},
     {STATUS_USAGE, "Bad usage, filter or file"},
     {STATUS_NO_GAME, "No such game, refused, or the game crashed or went away unasked"},
-    {STATUS_TIMEOUT, "Timeout"},
+    {STATUS_TIMED_OUT, "Timeout"},
     {STATUS_LOST_LINES, "Lines were lost after attaching"},
     {STATUS_UNKNOWN_COMMAND, "The game has no such command"},
     {0},
