@@ -6,7 +6,8 @@
 #include <errno.h>
 
 int file_input_open(file_input *self, const char *path) {
-    *self = (file_input){(lmsg_file)GetStdHandle(STD_INPUT_HANDLE), strcmp(path, "-") == 0};
+    *self = (file_input){.file = (lmsg_file)GetStdHandle(STD_INPUT_HANDLE),
+                         .is_borrowed = strcmp(path, "-") == 0};
     const int error = self->is_borrowed ? 0 : lmsg_file_open(path, &self->file);
     if (error != 0) {
         const DWORD attributes = GetFileAttributesW(lmsg_wide_of(path).text);
