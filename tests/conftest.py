@@ -7,10 +7,11 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parent / "support"))
 pytest.register_assert_rewrite("harness")
 
-from harness import World  # noqa: E402
+from harness import WINE, World  # noqa: E402
+from wine import WineWorld  # noqa: E402
 
 
 @pytest.fixture
 def world():
-    with World() as created:
+    with WineWorld() if WINE else World() as created:
         yield created

@@ -13,6 +13,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MSGCON_BUILD", SOURCE / "build")).resolve()
 SANITIZER = os.environ.get("MSGCON_SANITIZER", "")  # "", "address" or "thread"
+WINE = "MSGCON_WINE" in os.environ  # the build is for Windows
 PATIENCE = 60  # seconds: only a failing test waits this long
 
 Record = namedtuple("Record", "time seq frame thread level channel type source body")
@@ -113,11 +114,14 @@ class World:
         shutil.rmtree(self.path, ignore_errors=True)
         assert not any(reports), "\n".join(reports)
 
+    def command(self, name):
+        return [program(name)]
+
     def start(self, name, *arguments, env=None, **options):
         """Starts a program in the background. Options are those of subprocess.Popen."""
         options = {"stdin": subprocess.DEVNULL, "cwd": self.path, "encoding": "utf-8", **options}
         process = subprocess.Popen(
-            [program(name), *map(str, arguments)], env={**self.env, **(env or {})}, **options
+            [*self.command(name), *map(str, arguments)], env={**self.env, **(env or {})}, **options
         )
         self.processes.append(process)
         return process
@@ -152,6 +156,7 @@ class World:
 
 def freeze(process):
     """Stops a process as a debugger would, and returns once it has stopped."""
+    process = getattr(process, "process", process)  # under wine, a game's pid is not the system's
     process.send_signal(signal.SIGSTOP)
     os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WNOWAIT)
 
