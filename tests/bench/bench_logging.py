@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -44,11 +44,11 @@ def build_quill() -> str | None:
     sources = SOURCE / "tests" / "bench" / "programs"
     if not (folder / "include" / "quill").is_dir():
         install = ["micromamba", "create", "-y", "-p", str(folder), "-c", "conda-forge", "quill"]
-        if not shutil.which("micromamba") or subprocess.run(install, capture_output=True).returncode:
+        if not shutil.which(install[0]) or subprocess.run(install, capture_output=True).returncode:
             return None
     newest = max(path.stat().st_mtime for path in sources.glob("logging_*"))
     if not built.exists() or built.stat().st_mtime < newest:
-        flags = ["-std=c++17", "-O2", "-DNDEBUG", "-pthread", "-isystem", str(folder / "include")]
+        flags = ["-std=c++17", "-O3", "-DNDEBUG", "-pthread", "-isystem", str(folder / "include")]
         subprocess.run(["c++", *flags, sources / "logging_quill.cpp", "-o", built], check=True)
     return str(built)
 
@@ -80,10 +80,12 @@ def compare(
 
 
 @contextmanager
-def tailed_game(place: Place, trial: list[str], output: int) -> Iterator[tuple[Process, Process]]:
+def tailed_game(
+    place: Place, trial: list[str], output: int, style: Sequence[str] = ("--raw",)
+) -> Iterator[tuple[Process, Process]]:
     """Starts a trial once `msgcon tail` has had time to attach. Neither may fail or lose a line."""
     with running([LIBMSG, *trial], place.env, subprocess.PIPE, subprocess.PIPE) as game:
-        command = [MSGCON, "tail", "--raw", "--lossless", "--wait", "-g", str(game.pid)]
+        command = [MSGCON, "tail", *style, "--lossless", "--wait", "-g", str(game.pid)]
         pipe = subprocess.PIPE
         with subprocess.Popen(command, env=place.env, stdout=output, stderr=pipe) as tail:
             assert game.stdin and tail.stderr
@@ -94,9 +96,12 @@ def tailed_game(place: Place, trial: list[str], output: int) -> Iterator[tuple[P
             assert tail.wait() == 0 and game.wait() == 0 and "aged out" not in notices, notices
 
 
-def deliver(place: Place, kind: str, lines: int, threads: int = 1) -> Figures:
+def deliver(
+    place: Place, kind: str, lines: int, threads: int = 1, style: Sequence[str] = ("--raw",)
+) -> Figures:
     """The clock stops when tail has written the last line and exited."""
-    with tailed_game(place, [kind, str(lines), str(threads)], subprocess.DEVNULL) as (game, tail):
+    trial = [kind, str(lines), str(threads)]
+    with tailed_game(place, trial, subprocess.DEVNULL, style) as (game, tail):
         tail.wait()
         ended = time.monotonic()
         assert game.stdout
@@ -105,7 +110,8 @@ def deliver(place: Place, kind: str, lines: int, threads: int = 1) -> Figures:
 
 
 def write_to_null(peer: str, kind: str, lines: int) -> Figures:
-    result = parse_figures(subprocess.check_output([peer, kind, str(lines), "1"], input="", text=True))
+    output = subprocess.check_output([peer, kind, str(lines), "1"], input="", text=True)
+    result = parse_figures(output)
     return {**result, "rate": lines / (result["ended"] - result["began"]) / 1e6}
 
 
@@ -136,7 +142,7 @@ def bench_calls(place: Place, peers: Peers) -> None:
 
 
 def bench_delivery(place: Place, peers: Peers) -> None:
-    table = Table("Lines delivered to `msgcon tail --raw --lossless`; peers write to the null device")
+    table = Table("Lines delivered to `msgcon tail --raw --lossless`; peers' to the null device")
     for kind, name, factor in (("simple", "two ints and a %f", 5), ("mix", "the mix", 4)):
         for lines in (FEW_LINES, MANY_LINES):
             trials = {"C": partial(deliver, place, kind, lines)}
@@ -151,7 +157,8 @@ def bench_delivery(place: Place, peers: Peers) -> None:
 
 def bench_threads(place: Place, _: Peers) -> None:
     counts = (1, 4, 32)
-    results = median_figures({str(n): partial(deliver, place, "simple", MANY_LINES, n) for n in counts})
+    trials = {str(count): partial(deliver, place, "simple", MANY_LINES, count) for count in counts}
+    results = median_figures(trials)
     table = Table("Logging threads, with lines delivered as above")
     for count in counts[1:]:
         rate = results[str(count)]["rate"]
@@ -160,7 +167,8 @@ def bench_threads(place: Place, _: Peers) -> None:
 
 
 def bench_footprint(place: Place, peers: Peers) -> None:
-    trials = {"C": partial(figures, [LIBMSG, "idle"], place.env), "latency": partial(latency, place)}
+    trials = {"C": partial(figures, [LIBMSG, "idle"], place.env)}
+    trials["latency"] = partial(latency, place)
     if "Quill" in peers:
         trials["Quill"] = partial(figures, [peers["Quill"], "idle"])
     results = median_figures(trials)

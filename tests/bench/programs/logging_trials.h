@@ -134,6 +134,8 @@ static void run_on_threads(calls_function *calls, int count, int thread_count) {
 
 /* Starts when its input ends, so that a reader can attach first. */
 static void flood(calls_function *calls, int count, int thread_count) {
+    calls(1); /* a logger may calibrate its clock on the first */
+    logger_flush();
     while (getchar() != EOF) {
     }
     const double start = now_ns();
