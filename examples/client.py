@@ -23,9 +23,9 @@ class Record(NamedTuple):
 
 class Game:
     def __init__(self, path: str) -> None:
-        connection = socket.socket(socket.AF_UNIX)
-        connection.connect(path)
-        self.stream = connection.makefile("rw", encoding="utf-8", newline="\n")
+        self.connection = socket.socket(socket.AF_UNIX)
+        self.connection.connect(path)
+        self.stream = self.connection.makefile(encoding="utf-8", newline="\n")
         self.records: list[Record] = []
         self.seen = 0  # the last seq that a record or a gap has accounted for
         self.last_id = 0
@@ -50,7 +50,7 @@ class Game:
     def call(self, method: str, **params: object) -> dict[str, Any]:
         self.last_id += 1
         request = {"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}
-        print(json.dumps(request), file=self.stream, flush=True)
+        self.connection.sendall(json.dumps(request).encode() + b"\n")
         while (reply := self.read()) is None:
             pass
         if "error" in reply:

@@ -18,24 +18,18 @@ static void refuse(lmsg_connection *connection, lmsg_json id, int32_t code, cons
     lmsg_connection_leave(connection);
 }
 
-/* Also finds the one that has stood so for the longest. */
-static size_t count_standing(const lmsg_server *server, lmsg_standing standing,
-                             lmsg_connection **oldest) {
+/* A client that is leaving keeps its place until it has taken its last reply. */
+static size_t count_clients(const lmsg_server *server) {
     size_t count = 0;
-    for (lmsg_connection *each = server->connections; each; each = each->next) {
-        if (each->standing == standing) {
-            *oldest = each;
-            count++;
-        }
+    for (const lmsg_connection *each = server->connections; each; each = each->next) {
+        count += each->queue != NULL;
     }
     return count;
 }
 
 static bool admit(lmsg_connection *connection) {
     lmsg_server *server = connection->server;
-    lmsg_connection *oldest;
-    if (connection->admission != LMSG_ADMIT_PIPE &&
-        count_standing(server, LMSG_CLIENT, &oldest) >= LMSG_CLIENT_LIMIT) {
+    if (connection->admission != LMSG_ADMIT_PIPE && count_clients(server) >= LMSG_CLIENT_LIMIT) {
         refuse(connection, (lmsg_json){0}, LMSG_RPC_TOO_MANY_CLIENTS,
                "the game already has 64 clients, which is the limit");
         return false;
@@ -53,10 +47,12 @@ static bool admit(lmsg_connection *connection) {
 
 static void await_token(lmsg_connection *connection) {
     connection->link.in.limit = GREETING_LIMIT;
-    lmsg_connection *oldest = connection;
-    if (count_standing(connection->server, LMSG_STRANGER, &oldest) > STRANGER_LIMIT) {
-        refuse(oldest, (lmsg_json){0}, LMSG_RPC_NOT_AUTHORISED,
-               "too many connections are waiting to give the token");
+    size_t strangers = 0;
+    for (lmsg_connection *each = connection->server->connections; each; each = each->next) {
+        if (each->standing == LMSG_STRANGER && ++strangers > STRANGER_LIMIT) {
+            refuse(each, (lmsg_json){0}, LMSG_RPC_NOT_AUTHORISED,
+                   "too many connections are waiting to give the token");
+        }
     }
 }
 

@@ -150,8 +150,9 @@ static void send_records(lmsg_connection *connection) {
     for (size_t i = 0; i < READINGS_PER_STEP && can_send_records(connection); i++) {
         lmsg_link_send(link, lmsg_feed_take(feed, &link->out));
     }
-    const uint64_t stalled_ms = lmsg_feed_stalled_ms(feed, lmsg_link_is_busy(link),
-                                                     lmsg_link_progress(link), server->now_ms);
+    const bool holds_up = feed->reader.lossless && lmsg_link_is_busy(link);
+    const uint64_t stalled_ms = lmsg_feed_stalled_ms(
+        feed, holds_up, holds_up ? lmsg_link_progress(link) : 0, server->now_ms);
     /* When the game stops, the backlog can hold the little that is left. */
     if (stalled_ms >= LMSG_FEED_PATIENCE_MS || server->phase != LMSG_SERVER_SERVING) {
         feed->reader.lossless = false;

@@ -12,6 +12,9 @@ char *lmsg_path_absolute(lmsg_slice path, const char *suffix);
 /* Writes the front of `bytes` and takes it off. It may block. */
 int lmsg_file_write_some(lmsg_file file, lmsg_slice *bytes);
 
+/* Roughly how many of the bytes written to a socket its peer has yet to take; 0 if unknown. */
+size_t lmsg_file_untaken(lmsg_file file);
+
 /* Opens an existing device, pipe or standard stream to write to, as an adopted descriptor. Other
  * things that have the name give EEXIST for a regular file, ELOOP for a link to one or to nothing,
  * EAGAIN for a pipe that nobody reads yet, and EACCES for another user's pipe. */

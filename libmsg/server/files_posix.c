@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,11 @@ int lmsg_file_write_some(lmsg_file file, lmsg_slice *bytes) {
     }
     *bytes = lmsg_slice_after(*bytes, (size_t)written);
     return written > 0 ? 0 : EIO;
+}
+
+size_t lmsg_file_untaken(lmsg_file file) {
+    int count = 0;
+    return ioctl((int)file, TIOCOUTQ, &count) == 0 ? (size_t)count : 0;
 }
 
 /* The standard stream that a link such as /dev/stdout leads to, or -1. Opening it anew would fail

@@ -18,6 +18,11 @@ char *lmsg_path_absolute(lmsg_slice path, const char *suffix) {
     return text.data;
 }
 
+size_t lmsg_file_untaken(lmsg_file file) {
+    (void)file;
+    return 0;
+}
+
 int lmsg_file_write_some(lmsg_file file, lmsg_slice *bytes) {
     DWORD written = 0;
     const int error = lmsg_errno_unless(

@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/bounds.h"
 #include "platform/platform.h"
+#include "server/files.h"
 
 enum {
     READ_SIZE = 32 * LMSG_KIB,
@@ -240,9 +241,12 @@ bool lmsg_link_is_busy(const lmsg_link *link) {
     return link->output && link->output->flight.length > 0;
 }
 
+/* A socket asks for more only once it is nearly empty, which can take a slow reader long. */
 uint64_t lmsg_link_progress(const lmsg_link *link) {
-    return link->handed -
-           (link->output ? uv_stream_get_write_queue_size(&link->output->uv.stream) : 0);
+    const lmsg_endpoint *output = link->output;
+    return link->handed - (output ? uv_stream_get_write_queue_size(&output->uv.stream) +
+                                        lmsg_file_untaken(output->file)
+                                  : 0);
 }
 
 void lmsg_link_probe(lmsg_link *link) {

@@ -49,7 +49,7 @@ void lmsg_link_flush(lmsg_link *link);
 /* Whether the system is full, so that flushed bytes are waiting. */
 bool lmsg_link_is_busy(const lmsg_link *link);
 
-/* How many bytes the system has taken. */
+/* A number that changes whenever the peer takes bytes. Costs a system call. */
 uint64_t lmsg_link_progress(const lmsg_link *link);
 
 /* Finds out whether a peer whose input has ended is still reading. No event tells when it stops. */

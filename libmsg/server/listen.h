@@ -21,4 +21,8 @@ lmsg_listener *lmsg_listen(lmsg_server *server, const lmsg_address *address, lms
 lmsg_listener *lmsg_listen_on_fifo(lmsg_server *server, lmsg_slice path, lmsg_buffer *bound,
                                    lmsg_buffer *error);
 
+/* The same for a pipe: address, on Windows. */
+lmsg_listener *lmsg_listen_on_pipe(lmsg_server *server, const lmsg_address *address,
+                                   lmsg_buffer *bound, lmsg_buffer *error);
+
 #endif

@@ -12,6 +12,7 @@
 enum {
     NUMBER_LIMIT = 1000000, /* a longer suffix, such as a date, is somebody else's */
     OPEN_ATTEMPTS = 8,      /* games that start together may race for the name */
+    PIPE_PIECE = 4096, /* a slow pipe shows progress, and lines do not mix with other writers' */
 };
 
 typedef struct number_search {
@@ -94,16 +95,26 @@ int lmsg_log_target_open(lmsg_log_target *target) {
     return EEXIST;
 }
 
-/* The lines that still belong in this file. One that is longer than the limit gets a file alone. */
-static lmsg_slice what_fits(const lmsg_log_target *target, lmsg_slice lines) {
-    if (!target->is_regular || target->rotate_bytes == 0) {
-        return lines;
-    }
-    const uint64_t room = target->rotate_bytes - LMSG_MIN(target->size, target->rotate_bytes);
+static size_t whole_lines_within(lmsg_slice lines, uint64_t room) {
     size_t length = (size_t)LMSG_MIN(room, lines.length);
     while (length > 0 && lines.data[length - 1] != '\n') {
         length--;
     }
+    return length;
+}
+
+/* What to write next, or nothing if the file is full. A line that is longer than a file may be gets
+ * one to itself. */
+static lmsg_slice what_fits(const lmsg_log_target *target, lmsg_slice lines) {
+    if (!target->is_regular) {
+        const size_t length = whole_lines_within(lines, PIPE_PIECE);
+        return lmsg_slice_first(lines, length ? length : PIPE_PIECE);
+    }
+    if (target->rotate_bytes == 0) {
+        return lines;
+    }
+    size_t length = whole_lines_within(lines, target->rotate_bytes -
+                                                  LMSG_MIN(target->size, target->rotate_bytes));
     if (length == 0 && (target->in_line || target->size == target->header.length)) {
         lmsg_slice rest = lines;
         length = lmsg_slice_split(&rest, '\n').length + 1;

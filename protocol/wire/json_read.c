@@ -1,205 +1,8 @@
-/* Reading JSON. Containers are walked in place, because a tree of cJSON nodes would take forty
- * times the size of a hostile request, and would lose the text of its numbers. cJSON decodes the
- * scalars, once the forms that it wrongly accepts have been ruled out. */
+/* Reading JSON that was checked. Containers are walked in place, which keeps the text of every
+ * value; cJSON decodes the scalars. */
 #include "wire/json.h"
 
-#include "base/bounds.h"
-#include "text/escape.h"
-
 #include <cJSON.h>
-
-typedef struct scanner {
-    const char *at;
-    const char *end;
-    const char *fault;
-} scanner;
-
-static char peek(const scanner *scan) {
-    return (char)(scan->at < scan->end ? *scan->at : '\0');
-}
-
-static lmsg_slice rest_of(const scanner *scan) {
-    return (lmsg_slice){scan->at, (size_t)(scan->end - scan->at)};
-}
-
-static bool take_one_of(scanner *scan, const char *choices) {
-    const char next = peek(scan);
-    for (; *choices; choices++) {
-        if (next == *choices) {
-            scan->at++;
-            return true;
-        }
-    }
-    return false;
-}
-
-static void skip_space(scanner *scan) {
-    while (peek(scan) <= ' ' && take_one_of(scan, " \t\r\n")) {
-    }
-}
-
-static bool refuse(scanner *scan, const char *cause) {
-    scan->fault = cause;
-    return false;
-}
-
-static cJSON *decode(lmsg_slice scalar) {
-    return cJSON_ParseWithLength(scalar.data, scalar.length);
-}
-
-/* ---- Checking ---- */
-
-static bool check_digits(scanner *scan) {
-    const char *start = scan->at;
-    while (peek(scan) >= '0' && peek(scan) <= '9') {
-        scan->at++;
-    }
-    return scan->at > start || refuse(scan, "expected a digit");
-}
-
-static bool check_number(scanner *scan) {
-    take_one_of(scan, "-");
-    if (!take_one_of(scan, "0") && !check_digits(scan)) {
-        return false;
-    }
-    if (take_one_of(scan, ".") && !check_digits(scan)) {
-        return false;
-    }
-    if (take_one_of(scan, "eE")) {
-        take_one_of(scan, "+-");
-        return check_digits(scan);
-    }
-    return true;
-}
-
-static bool check_code_unit(scanner *scan) {
-    if (!take_one_of(scan, "u")) {
-        return refuse(scan, "unknown escape");
-    }
-    for (int i = 0; i < 4; i++) {
-        if (!take_one_of(scan, "0123456789abcdefABCDEF")) {
-            return refuse(scan, "expected four hexadecimal digits");
-        }
-    }
-    return memcmp(scan->at - 4, "0000", 4) != 0 || refuse(scan, "\\u0000 is not allowed");
-}
-
-static bool check_string(scanner *scan) {
-    const char *start = scan->at++;
-    bool has_code_units = false;
-    while (peek(scan) != '"') {
-        const uint8_t byte = (uint8_t)peek(scan);
-        if (byte < ' ') {
-            return refuse(scan, scan->at == scan->end ? "a string is not closed"
-                                                      : "a control character must be escaped");
-        }
-        uint32_t character;
-        const size_t size = byte < 0x80 ? 1 : lmsg_utf8_decode(rest_of(scan), &character);
-        if (size == 0) {
-            return refuse(scan, "not valid UTF-8");
-        }
-        scan->at += size;
-        if (byte == '\\' && !take_one_of(scan, "\"\\/bfnrt")) {
-            has_code_units = true;
-            if (!check_code_unit(scan)) {
-                return false;
-            }
-        }
-    }
-    scan->at++;
-    if (!has_code_units) {
-        return true;
-    }
-    cJSON *decoded = decode((lmsg_slice){start, (size_t)(scan->at - start)});
-    const bool whole = decoded != NULL;
-    cJSON_Delete(decoded);
-    return whole || refuse(scan, "half of a surrogate pair stands alone");
-}
-
-static bool check_word(scanner *scan, lmsg_slice word) {
-    if (!lmsg_slice_starts_with(rest_of(scan), word)) {
-        return refuse(scan, "expected a value");
-    }
-    scan->at += word.length;
-    return true;
-}
-
-static bool check_name(scanner *scan) {
-    skip_space(scan);
-    if (peek(scan) != '"') {
-        return refuse(scan, "expected a name in double quotes");
-    }
-    if (!check_string(scan)) {
-        return false;
-    }
-    skip_space(scan);
-    return take_one_of(scan, ":") || refuse(scan, "expected a colon");
-}
-
-static bool check_value(scanner *scan, size_t depth);
-
-static bool check_container(scanner *scan, size_t depth) {
-    if (depth == 0) {
-        return refuse(scan, "nested more than 64 deep");
-    }
-    const bool is_object = *scan->at++ == '{';
-    const char *closer = is_object ? "}" : "]";
-    skip_space(scan);
-    if (take_one_of(scan, closer)) {
-        return true;
-    }
-    do {
-        if ((is_object && !check_name(scan)) || !check_value(scan, depth - 1)) {
-            return false;
-        }
-        skip_space(scan);
-    } while (take_one_of(scan, ","));
-    return take_one_of(scan, closer) || refuse(scan, "expected a comma or a closing bracket");
-}
-
-static bool check_value(scanner *scan, size_t depth) {
-    skip_space(scan);
-    const char first = peek(scan);
-    switch (first) {
-    case '{':
-    case '[':
-        return check_container(scan, depth);
-    case '"':
-        return check_string(scan);
-    case 't':
-        return check_word(scan, LMSG_SLICE("true"));
-    case 'f':
-        return check_word(scan, LMSG_SLICE("false"));
-    default:
-        return first == '-' || (first >= '0' && first <= '9')
-                   ? check_number(scan)
-                   : check_word(scan, LMSG_SLICE("null"));
-    }
-}
-
-bool lmsg_json_parse_to_depth(lmsg_slice text, size_t depth, lmsg_json *value,
-                              lmsg_json_error *error) {
-    const char *start = text.data ? text.data : "";
-    scanner scan = {start, start + text.length, NULL};
-    if (check_value(&scan, depth)) {
-        skip_space(&scan);
-        if (scan.at == scan.end) {
-            value->text = lmsg_slice_trim(text);
-            return true;
-        }
-        scan.fault = "text follows the value";
-    }
-    if (error) {
-        *error = (lmsg_json_error){scan.fault, (size_t)(scan.at - start)};
-    }
-    return false;
-}
-
-bool lmsg_json_parse(lmsg_slice text, lmsg_json *value, lmsg_json_error *error) {
-    return lmsg_json_parse_to_depth(text, LMSG_DEPTH_LIMIT, value, error);
-}
-
-/* ---- Walking text that was checked ---- */
 
 lmsg_json_kind lmsg_json_kind_of(lmsg_json value) {
     switch (value.text.length ? value.text.data[0] : '\0') {
@@ -222,8 +25,8 @@ lmsg_json_kind lmsg_json_kind_of(lmsg_json value) {
 }
 
 /* Takes a name or a value inside a container, and the separator that follows it. */
-static lmsg_json take_part(scanner *scan) {
-    const char *start = scan->at;
+static lmsg_json take_part(const char **cursor) {
+    const char *start = *cursor;
     const char *at = start;
     for (size_t depth = 0;; at++) {
         const char c = *at;
@@ -239,7 +42,7 @@ static lmsg_json take_part(scanner *scan) {
             depth--;
         }
     }
-    scan->at = at + 1;
+    *cursor = at + 1;
     return (lmsg_json){lmsg_slice_trim((lmsg_slice){start, (size_t)(at - start)})};
 }
 
@@ -249,16 +52,16 @@ bool lmsg_json_next(lmsg_json container, size_t *position, lmsg_json *name, lmsg
         *position >= container.text.length) {
         return false;
     }
-    scanner scan = {.at = container.text.data + LMSG_MAX(*position, 1)};
-    const lmsg_json first = take_part(&scan);
+    const char *cursor = container.text.data + LMSG_MAX(*position, 1);
+    const lmsg_json first = take_part(&cursor);
     if (first.text.length == 0) {
         return false;
     }
-    *value = kind == LMSG_JSON_OBJECT ? take_part(&scan) : first;
+    *value = kind == LMSG_JSON_OBJECT ? take_part(&cursor) : first;
     if (name) {
         *name = kind == LMSG_JSON_OBJECT ? first : (lmsg_json){0};
     }
-    *position = (size_t)(scan.at - container.text.data);
+    *position = (size_t)(cursor - container.text.data);
     return true;
 }
 
@@ -289,6 +92,10 @@ void lmsg_json_members(lmsg_json object, const char *const *names, size_t count,
 }
 
 /* ---- Scalars ---- */
+
+static cJSON *decode(lmsg_slice scalar) {
+    return cJSON_ParseWithLength(scalar.data, scalar.length);
+}
 
 bool lmsg_json_to_bool(lmsg_json value, bool *result) {
     if (lmsg_json_kind_of(value) != LMSG_JSON_BOOL) {
@@ -325,7 +132,7 @@ bool lmsg_json_to_double(lmsg_json value, double *result) {
 
 /* A string's contents. If they needed decoding they lie in *decoded, for cJSON_Delete. */
 static bool contents_of(lmsg_json value, lmsg_slice *contents, cJSON **decoded) {
-    if (lmsg_json_kind_of(value) != LMSG_JSON_STRING) {
+    if (!value.text.data || lmsg_json_kind_of(value) != LMSG_JSON_STRING) {
         return false;
     }
     *contents = (lmsg_slice){value.text.data + 1, value.text.length - 2};

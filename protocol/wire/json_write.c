@@ -1,6 +1,7 @@
 /* Writing JSON. cJSON is of no use here: it is too slow for a stream, and rounds large integers. */
 #include "wire/json.h"
 
+#include "format/digits.h"
 #include "text/escape.h"
 
 static void write_escape(lmsg_buffer *out, uint8_t code) {
@@ -64,13 +65,10 @@ void lmsg_json_write_key(lmsg_buffer *out, const char *name) {
 }
 
 void lmsg_json_write_u64(lmsg_buffer *out, uint64_t number) {
-    char digits[20];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    lmsg_buffer_append(out, digits + first, sizeof digits - first);
+    char *end = lmsg_buffer_reserve(out, LMSG_DIGITS_ROOM);
+    if (end) {
+        out->length += (size_t)(lmsg_digits(end, number) - end);
+    }
 }
 
 void lmsg_json_write_i64(lmsg_buffer *out, int64_t number) {

@@ -38,9 +38,8 @@ def round_trips(table: Table, place: Place) -> None:
     for what, line in (("a word", "echo hi"), ("1 KB", "echo " + "x" * 1000)):
         sent = request("exec", line)
         times = medians({"ours": partial(ours, sent), "bare": partial(trip_us, 5000, sent)})
-        table.versus(
-            f"round trip, echo of {what}", times["ours"], "ping-pong", times["bare"], "us", at_most=3
-        )
+        title = f"round trip, echo of {what}"
+        table.versus(title, times["ours"], "ping-pong", times["bare"], "us", at_most=3)
 
 
 def throughput(table: Table, place: Place) -> None:

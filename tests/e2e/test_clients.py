@@ -78,7 +78,8 @@ def test_a_million_commands_are_answered_in_order_while_others_are_served(world)
     base = Baseline(world)
     total = 1_000_000 // SCALE
     eager = world.connect(base.game)
-    sender = threading.Thread(target=lambda: [eager.send(b"count\n" * 1000) for _ in range(total // 1000)])
+    sender = threading.Thread(target=eager.send, args=[b"count\n" * total])
+    eager.socket.settimeout(10 * PATIENCE)
     sender.start()
     for first in range(1, total, total // 10):
         expected = b"".join(b"> %d\nok\n" % n for n in range(first, first + total // 10))
@@ -106,6 +107,9 @@ def test_the_65th_client_is_refused_until_one_leaves(world):
     game = serve(world)
     clients = [world.connect(game) for _ in range(64)]
     assert all("result" in client.call("hello") for client in clients)
+    clients[-1].send(f"big {2 * MIB}")
+    clients[-1].socket.shutdown(socket.SHUT_WR)
+    assert clients[-1].socket.recv(1)
     refused = world.connect(game)
     error = refused.reply()["error"]
     assert error["code"] == -32000 and "64 clients" in error["message"] and refused.line() == ""
@@ -174,12 +178,13 @@ def test_whichever_allocation_fails_a_client_gets_whole_lines_or_a_hang_up(world
         try:
             client.send(sent)
             lines = [client.line()]
-            while len(lines) < count and lines[-1] and not lines[-1].startswith(("error", '{"jsonrpc":"2.0","id"')):
+            while len(lines) < count and lines[-1] and not lines[-1].startswith("error"):
                 lines.append(client.line())
         except ConnectionError:
             lines = []
         for line in filter(None, lines):
-            assert line.endswith("\n") and (line.startswith(("> ", "ok", "error: ")) or json.loads(line))
+            assert line.endswith("\n")
+            assert line.startswith(("> ", "ok", "error: ")) or json.loads(line)
         client.close()
         arming.close()
         if disarm(base.game):
@@ -205,7 +210,7 @@ def test_whichever_allocation_fails_at_the_start_the_game_ends_and_leaves_no_lit
         env = {"STARVE": str(failing), "LMSG_LISTEN": "tcp:0,fifo:pipes", "LMSG_FILE": "game.log"}
         code = world.run("served_posix", "quit", "quit", env=env).returncode
         assert code in (0, 2, 3)
-        assert not [*world.path.glob("pipes*"), *world.runtime.glob("*.sock"), *world.runtime.glob("*.token")]
+        assert not {".in", ".out", ".sock", ".token"} & {p.suffix for p in world.path.rglob("*")}
         for log in world.path.glob("game.log*"):
             assert not Ledger(log.read_bytes().splitlines(keepends=True)).gaps
             log.unlink()

@@ -56,14 +56,15 @@ def test_games_that_start_together_each_get_a_whole_file(world):
     games = [world.start("served_posix", "emit 1000; quit", env=LOGGED) for _ in range(4)]
     assert [game.wait(PATIENCE) for game in games] == [0] * 4
     files = [lines_of(path) for path in world.path.glob("game.log*")]
-    assert {json.loads(lines[0])["params"]["pid"] for lines in files} == {game.pid for game in games}
+    writers = {json.loads(lines[0])["params"]["pid"] for lines in files}
+    assert writers == {game.pid for game in games}
     for lines in files:
         assert_whole(lines, 1000)
 
 
 @pytest.mark.parametrize(
     "name, cause",
-    [("link", "is a link"), ("dangling", "is a link"), ("run", "Is a directory"), ("no/log", "No such")],
+    [("link", "is a link"), ("dangling", "is a link"), ("run", "directory"), ("no/log", "No such")],
 )
 def test_a_name_that_cannot_be_a_log_file_is_reported_and_left_alone(world, name, cause):
     (world.path / "precious").write_text("mine")
@@ -80,7 +81,8 @@ def numbered(world):
 
 
 def test_rotation_cuts_between_lines_and_loses_none(world):
-    play(world, "leave_folder; emit 9000; emit 2 size=70000; quit", env={**LOGGED, "ROTATE_BYTES": "50000"})
+    env = {**LOGGED, "ROTATE_BYTES": "50000"}
+    play(world, "leave_folder; emit 9000; emit 2 size=70000; quit", env)
     files = [lines_of(path) for path in [*numbered(world), world.path / "game.log"]]
     assert len(files) > 10 and all(b'"hello"' in lines[0] for lines in files)
     assert all(len(lines) == 2 or sum(map(len, lines)) <= 50_000 for lines in files)
@@ -91,7 +93,8 @@ def test_rotation_with_a_cap_keeps_the_newest_across_runs(world):
     for _ in range(2):
         play(world, "emit 9000; quit", env={**LOGGED, "ROTATE_BYTES": "50000", "ROTATE_KEEP": "3"})
         assert len(numbered(world)) == 3
-        lines = sum((lines_of(path)[1:] for path in [*numbered(world), world.path / "game.log"]), [])
+        paths = [*numbered(world), world.path / "game.log"]
+        lines = sum((lines_of(path)[1:] for path in paths), [])
         ledger = Ledger()
         ledger.next = int(lines[0].split(b"\t")[1])
         ledger.read(lines)

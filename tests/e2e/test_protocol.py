@@ -102,7 +102,8 @@ def test_a_malformed_request_gets_a_clear_error_and_runs_nothing(world, game, cl
         assert (reply["jsonrpc"], reply["error"]["code"], reply["id"]) == ("2.0", code, id), line
         assert len(reply["error"]["message"]) > 10 and "result" not in reply
         assert counted(other) == 0
-    assert "result" in ask(client, COUNT % (b'{"line":"count","x":' + b"[" * 62 + b"]" * 62 + b"}") + b"\n")
+    deepest = COUNT % (b'{"line":"count","x":' + b"[" * 62 + b"]" * 62 + b"}")
+    assert "result" in ask(client, deepest + b"\n")
 
 
 def test_notifications_run_and_get_no_reply(client):
@@ -222,7 +223,8 @@ def test_plain_replies_keep_their_order_and_outlast_a_half_close(client):
 
 
 def test_plain_lines_as_editors_save_them_run_like_clean_ones(client):
-    assert finish(client, b"\xef\xbb\xbfcount\r\n\r\n  count\r\ncount") == "> 1\nok\n> 2\nok\n> 3\nok\n"
+    sent = b"\xef\xbb\xbfcount\r\n\r\n  count\r\ncount"
+    assert finish(client, sent) == "> 1\nok\n> 2\nok\n> 3\nok\n"
 
 
 def test_plain_output_cannot_act_on_a_terminal_or_pass_for_a_status(client):

@@ -6,6 +6,7 @@ import sys
 import pytest
 from harness import PATIENCE, SOURCE
 
+EXAMPLE = SOURCE / "examples" / "client.py"
 MANUAL = (SOURCE / "docs" / "protocol.md").read_text()
 TRANSCRIPTS = re.findall(r"```transcript\n(.*?)```", MANUAL, re.DOTALL)
 
@@ -50,7 +51,7 @@ def test_the_example_client_prints_records_and_output(world):
     game = world.game("engine-stub", "--paused")
 
     def client(*argv):
-        command = [sys.executable, "-I", "-S", SOURCE / "examples" / "client.py", game.socket, *argv]
+        command = [sys.executable, "-I", "-S", EXAMPLE, game.socket, *argv]
         return subprocess.run(command, text=True, capture_output=True, timeout=PATIENCE)
 
     done = client("spawn", "crate")

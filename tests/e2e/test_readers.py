@@ -1,5 +1,7 @@
 """Subscriptions: history, levels, gaps, the backlog, and readers that stop."""
 import json
+import select
+import socket
 import subprocess
 import time
 
@@ -59,7 +61,8 @@ def test_a_level_hides_lower_records(world):
     plain = world.connect(game)
     plain.send("SUBSCRIBE Warn")
     assert plain.line() == "ok\n" and json.loads(plain.line())["method"] == "hello"
-    readers = {3: plain, 4: subscribed(world, game, level="ERROR"), 5: subscribed(world, game, level=5)}
+    by_name, by_number = [subscribed(world, game, level=level) for level in ("ERROR", 5)]
+    readers = {3: plain, 4: by_name, 5: by_number}
     end = run(world.connect(game), "levels")["end_seq"]
     for level, reader in readers.items():
         assert [record.level for record in read_through(reader, end)] == list(range(level, 6))
@@ -78,7 +81,7 @@ def test_subscribing_again_changes_the_level_and_repeats_nothing_unless_asked(wo
 def test_a_subscription_outlasts_a_half_close(world):
     game = serve(world)
     client = subscribed(world, game)
-    client.socket.shutdown(1)
+    client.socket.shutdown(socket.SHUT_WR)
     run(world.connect(game), "wait 50; levels; quit")
     assert Ledger(client.input).bye
 
@@ -97,7 +100,8 @@ def test_a_million_lines_from_each_of_four_threads_reach_a_lossless_reader_and_t
     tail = start_tail(world, game, "--lossless")
     with subprocess.Popen(IN_ORDER, stdin=tail.stdout, stdout=subprocess.PIPE) as checker:
         run(world.connect(game), f"emit {count} threads=4; quit")
-        in_file = game.wait(PATIENCE) or subprocess.check_output([*IN_ORDER, world.path / "game.log"])
+        assert game.wait(PATIENCE) == 0
+        in_file = subprocess.check_output([*IN_ORDER, world.path / "game.log"])
         assert int(checker.communicate()[0]) == int(in_file) == 4 * count
     assert tail.wait(PATIENCE) == 0
 
@@ -138,13 +142,25 @@ def test_past_the_backlog_limit_the_gap_is_exact_and_memory_is_flat_and_comes_ba
     assert tail.wait(PATIENCE) == 5
 
 
-def test_a_lossless_reader_holds_the_game_up_for_five_seconds_and_then_is_ordinary(world):
-    game = serve(world)
-    reader = subscribed(world, game, lossless=True)
+def test_a_lossless_reader_holds_the_game_up_until_it_takes_nothing_for_five_seconds(world):
+    games = [serve(world), serve(world)]
+    slow, stopped = [subscribed(world, game, lossless=True) for game in games]
+    held, released = controls = [world.connect(game) for game in games]
     start = time.monotonic()
-    end = run(world.connect(game), "emit 20000 size=1000")["end_seq"]
+    for control in controls:
+        control.request("exec", line="emit 20000 size=1000")
+    ledger = Ledger()
+
+    def trickle(control):
+        ledger.read(slow.input, until=ledger.next + 1)
+        return select.select([control.socket], [], [], 0.05)[0]
+
+    wait_for(lambda: trickle(released), "the game whose reader stopped")
     assert time.monotonic() - start > 4.9
-    assert Ledger(reader.input, until=end).records == end
+    assert not any(trickle(held) for _ in range(20))
+    end = released.reply()["result"]["end_seq"]
+    ledger.read(slow.input, until=end)
+    assert ledger.records == Ledger(stopped.input, until=end).records == end
 
 
 def test_a_reply_does_not_wait_behind_a_backlog(world):

@@ -185,8 +185,9 @@ def test_tcp_serves_all_once_the_token_is_given_and_never_shows_it(world, remote
     stream = client.input.read().decode()
     assert stream.startswith("> 1\nok\nok\n") and "\tstarting\n" in stream and '"bye"' in stream
     assert remote.wait(PATIENCE) == 0
-    for text in (stream.encode(), (world.path / "game.log").read_bytes(), remote.recorder.read_bytes()):
-        assert remote.token.encode() not in text
+    assert remote.token not in stream
+    for path in (world.path / "game.log", remote.recorder):
+        assert remote.token.encode() not in path.read_bytes()
 
 
 def test_a_wrong_first_line_closes_the_connection_with_nothing_run(world, remote):
