@@ -1,8 +1,20 @@
 /* A command's arguments: checking them before its handler runs, and giving them to it. */
 #include "control/call.h"
 
+/* Lets `define NAME VALUE` fit "name [kind] value": if the last argument is required and missing,
+ * it takes the word of an optional one before it. */
+static void skip_optional(const lmsg_signature *signature, lmsg_filling *filling) {
+    const size_t count = signature->count;
+    if (signature->naming == LMSG_NAMING_NEVER && count >= 2 && !filling->texts[count - 1] &&
+        !signature->shapes[count - 1].optional && signature->shapes[count - 2].optional) {
+        filling->texts[count - 1] = filling->texts[count - 2];
+        filling->texts[count - 2] = NULL;
+    }
+}
+
 static bool check_values(lmsg_call *call) {
     const lmsg_signature *signature = &call->command->signature;
+    skip_optional(signature, &call->filling);
     for (size_t i = 0; i < signature->count; i++) {
         const lmsg_shape *shape = &signature->shapes[i];
         const char *text = call->filling.texts[i];

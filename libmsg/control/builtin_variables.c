@@ -103,13 +103,9 @@ static const char *guess_kind(const lmsg_word *word) {
 
 void lmsg_builtin_define(lmsg_call *call, void *user) {
     (void)user;
-    if (!lmsg_arg_given(call, "kind")) {
-        lmsg_fail(call, "value is missing; usage: define NAME [KIND] VALUE");
-        return;
-    }
     const lmsg_word *value = &call->words.items[call->words.count - 1];
     const char *kind =
-        lmsg_arg_given(call, "value") ? lmsg_arg_text(call, "kind") : guess_kind(value);
+        lmsg_arg_given(call, "kind") ? lmsg_arg_text(call, "kind") : guess_kind(value);
     const char *name = lmsg_arg_text(call, "name");
     const int status =
         lmsg_variable_define(lmsg_slice_of(name), lmsg_slice_of(kind), value->text, &call->error);

@@ -17,7 +17,7 @@ static const lmsg_recipe builtins[] = {
      lmsg_complete_variable, LMSG_COMMAND_BUILTIN},
     {"toggle", "name", "Flip a bool, or step an enum to its next name", lmsg_builtin_toggle,
      lmsg_complete_toggle, LMSG_COMMAND_BUILTIN},
-    {"define", "name [kind] [value]", "Make a variable; with no kind, the value tells it",
+    {"define", "name [kind] value", "Make a variable; with no kind, the value tells it",
      lmsg_builtin_define, NULL, LMSG_COMMAND_BUILTIN},
     {"vars", "[--changed] [prefix]", "List the variables, or the lines that restore changed ones",
      lmsg_builtin_vars, lmsg_complete_vars, LMSG_COMMAND_BUILTIN},

@@ -3,7 +3,7 @@
 
 enum {
     COLUMN_LIMIT = 4,
-    WIDEST_COLUMN = 36, /* a wider cell pushes only its own row along */
+    WIDEST_COLUMN = 40, /* a wider cell pushes only its own row along */
     GAP = 2,
 };
 

@@ -89,7 +89,9 @@ static void run(lmsg_ticket *ticket, bool on_game_thread) {
 static bool is_ready(const lmsg_ticket *ticket, bool in_budget, uint64_t serial_limit) {
     if (ticket->call) {
         const uint64_t resume_at = ticket->call->resume_at;
-        return resume_at > 0 ? resume_at <= lmsg_frames_elapsed() : in_budget;
+        /* Nothing hangs on the last wait of a client that is gone. */
+        const bool idle = ticket->queue->closed && !ticket->next && lmsg_call_is_over(ticket->call);
+        return resume_at > 0 ? idle || resume_at <= lmsg_frames_elapsed() : in_budget;
     }
     if (ticket->request.has_frame) {
         return ticket->request.at_frame <= lmsg_current_frame() &&

@@ -120,7 +120,8 @@ void lmsg_signature_write_usage(lmsg_buffer *out, const lmsg_signature *signatur
         const lmsg_shape *shape = &signature->shapes[i];
         lmsg_buffer_append_text(out, shape->optional ? " [" : " ");
         for (const char *c = shape->name; *c; c++) {
-            lmsg_buffer_append_char(out, (char)(*c >= 'a' && *c <= 'z' ? *c - ('a' - 'A') : *c));
+            const bool raise = *c >= 'a' && *c <= 'z' && shape->name[0] != '-';
+            lmsg_buffer_append_char(out, (char)(raise ? *c - ('a' - 'A') : *c));
         }
         lmsg_buffer_append_text(out, shape->rest ? "..." : "");
         lmsg_buffer_append_text(out, shape->optional ? "]" : "");
