@@ -146,6 +146,11 @@ static int read_members(lmsg_shape *shape, lmsg_slice names, lmsg_buffer *error)
         if (stated.length > 0 && !lmsg_value_parse_signed(lmsg_slice_trim(stated), &number)) {
             return invalid(error, stated, "is not a whole number");
         }
+        for (uint32_t i = 0; i < shape->type.member_count; i++) {
+            if (lmsg_slice_equals_blind(name, lmsg_slice_of(members[i].name))) {
+                return invalid(error, name, "is among the names twice");
+            }
+        }
         members[shape->type.member_count++] =
             (lmsg_value_member){memcpy(text, name.data, name.length), number};
         text += name.length + 1;

@@ -32,19 +32,19 @@ static inline const reply *run_line(const char *line) {
     return &taken;
 }
 
-#define assert_holds(text, part)                               \
-    do {                                                       \
-        const char *whole_ = (text);                           \
-        if (!strstr(whole_, (part))) {                         \
-            fail_msg("\"%s\" lacks \"%s\"", whole_, (part));   \
-        }                                                      \
+#define assert_holds(text, part)                             \
+    do {                                                     \
+        const char *whole_ = (text);                         \
+        if (!strstr(whole_, (part))) {                       \
+            fail_msg("\"%s\" lacks \"%s\"", whole_, (part)); \
+        }                                                    \
     } while (0)
 
-#define assert_prints(line, text)                     \
-    do {                                              \
-        const reply *reply_ = run_line(line);         \
-        assert_string_equal(reply_->error, "");       \
-        assert_string_equal(reply_->output, (text));  \
+#define assert_prints(line, text)                    \
+    do {                                             \
+        const reply *reply_ = run_line(line);        \
+        assert_string_equal(reply_->error, "");      \
+        assert_string_equal(reply_->output, (text)); \
     } while (0)
 
 #define assert_refused(line, part) assert_holds(run_line(line)->error, (part))

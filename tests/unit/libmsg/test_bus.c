@@ -22,7 +22,8 @@ typedef struct Step {
     uint32_t thread;
     uint32_t number;
 } Step;
-LMSG_INPUT_TYPE(Step, LMSG_LEVEL_TRACE, "input", "", LMSG_FIELD(thread, ""), LMSG_FIELD(number, ""));
+LMSG_INPUT_TYPE(Step, LMSG_LEVEL_TRACE, "input", "", LMSG_FIELD(thread, ""),
+                LMSG_FIELD(number, ""));
 
 typedef struct Log {
     int line;
@@ -34,7 +35,8 @@ static char heard[1024];
 static void hear(const Hit *hit, void *user) {
     const size_t length = strlen(heard);
     snprintf(heard + length, sizeof heard - length, "%s%u/%g/%s/%d%s ", user ? (char *)user : "",
-             (unsigned)hit->target, hit->amount, hit->cause, hit->kind, lmsg_was_sent(hit) ? "!" : "");
+             (unsigned)hit->target, hit->amount, hit->cause, hit->kind,
+             lmsg_was_sent(hit) ? "!" : "");
 }
 
 static void expect_heard(const char *expected) {
@@ -157,7 +159,10 @@ static void a_handle_keeps_a_message_until_its_last_release(void **state) {
     LMSG_UNLISTEN(Hit, keep, &handle);
 }
 
-enum { THREADS = 3, STEPS = 20000 };
+enum {
+    THREADS = 3,
+    STEPS = 20000
+};
 
 static void check_order(const Step *step, void *user) {
     uint32_t *next = user;

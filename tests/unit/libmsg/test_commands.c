@@ -1,4 +1,5 @@
-/* Commands as a game adds and runs them: arguments, aliases, waiting, the fallback and config files. */
+/* Commands as a game adds and runs them: arguments, aliases, waiting, the fallback and config
+ * files. */
 #include "replies.h"
 
 static void spawn(lmsg_call *call, void *user) {
@@ -11,8 +12,10 @@ static void spawn(lmsg_call *call, void *user) {
 
 static void arguments_come_in_order_or_by_name(void **state) {
     (void)state;
-    assert_int_equal(lmsg_add_command("spawn", "prefab [x:float] [count:int:1..9]=1 [mood:calm|wild=5]=calm",
-                                      "Make one", spawn, NULL, NULL), 0);
+    assert_int_equal(lmsg_add_command("spawn",
+                                      "prefab [x:float] [count:int:1..9]=1 [mood:calm|wild=5]=calm",
+                                      "Make one", spawn, NULL, NULL),
+                     0);
     assert_prints("spawn crate", "crate x=0? count=1 calm/0\n");
     assert_prints("SPAWN crate -1.5 9 WILD", "crate x=-1.5 count=9 wild/5\n");
     assert_prints("spawn count=2 crate X=3", "crate x=3 count=2 calm/0\n");
@@ -40,8 +43,8 @@ static void arguments_come_in_order_or_by_name(void **state) {
 static void show(lmsg_call *call, void *user) {
     (void)user;
     lmsg_print(call, "%llu %g %d <%s> <%s> <%s>", (unsigned long long)lmsg_arg_uint(call, "id"),
-               lmsg_arg_element(call, "at", 1), lmsg_arg_bool(call, "on"), lmsg_arg_text(call, "text"),
-               lmsg_call_line(call), lmsg_call_word(call, 1));
+               lmsg_arg_element(call, "at", 1), lmsg_arg_bool(call, "on"),
+               lmsg_arg_text(call, "text"), lmsg_call_line(call), lmsg_call_word(call, 1));
 }
 
 static void every_kind_of_argument_reaches_the_handler(void **state) {
@@ -56,9 +59,10 @@ static void every_kind_of_argument_reaches_the_handler(void **state) {
 
 static void a_bad_signature_is_refused(void **state) {
     (void)state;
-    const char *const bad[] = {"a:flaot", "a:1..2",       "a:int:2..1", "[a",       "a a",
-                               "a... b",  "a:int...",     "[a:int]=x",  "a; b",     "a:float[17]",
-                               "a:x|x",   "a:float:x|y",  "a:x=z|y",    "[a:int]1", "a:uint8:0..300"};
+    const char *const bad[] = {"a:flaot", "a:1..2",      "a:int:2..1",    "[a",
+                               "a a",     "a... b",      "a:int...",      "[a:int]=x",
+                               "a; b",    "a:float[17]", "a:x|x",         "a:float:x|y",
+                               "a:x=z|y", "[a:int]1",    "a:uint8:0..300"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         if (lmsg_add_command("bad", bad[i], "", show, NULL, NULL) != LMSG_ERROR_INVALID) {
             fail_msg("\"%s\" was taken", bad[i]);
@@ -93,7 +97,8 @@ static void aliases_expand_within_limits(void **state) {
     char line[64];
     assert_prints("alias d0 echo deep; alias w0 \"wait 0\"", "");
     for (int i = 1; i <= 64; i++) {
-        snprintf(line, sizeof line, "alias d%d d%d; alias w%d \"w%d; w%d\"", i, i - 1, i, i - 1, i - 1);
+        snprintf(line, sizeof line, "alias d%d d%d; alias w%d \"w%d; w%d\"", i, i - 1, i, i - 1,
+                 i - 1);
         assert_prints(line, "");
     }
     assert_prints("d63", "deep\n");
@@ -122,7 +127,8 @@ static void a_run_goes_on_in_later_frames(void **state) {
     lmsg_call *kept = NULL;
     reply taken = {0};
     lmsg_add_command("load", "name", "", keep_call, NULL, &kept);
-    assert_int_equal(lmsg_run("echo a; wait 2; load map; echo z", take_reply, &taken), LMSG_PENDING);
+    assert_int_equal(lmsg_run("echo a; wait 2; load map; echo z", take_reply, &taken),
+                     LMSG_PENDING);
     lmsg_frame();
     lmsg_frame();
     assert_null(kept);
@@ -205,16 +211,23 @@ static int run_file(lmsg_slice content, reply *taken) {
 static void config_files_run_as_editors_save_them(void **state) {
     (void)state;
     reply taken = {0};
-    assert_int_equal(run_file(LMSG_SLICE("\xEF\xBB\xBF" "echo a\r\n\r\n\t# b\r\n  echo c\recho d"), &taken), 0);
+    assert_int_equal(run_file(LMSG_SLICE("\xEF\xBB\xBF"
+                                         "echo a\r\n\r\n\t# b\r\n  echo c\recho d"),
+                              &taken),
+                     0);
     assert_string_equal(taken.output, "a\nc\nd\n");
     assert_int_equal(run_file(LMSG_SLICE(""), &taken), 0);
 
-    assert_int_equal(run_file(LMSG_SLICE("\r\nget no\r\necho \"\necho on\n"), &taken), LMSG_ERROR_FAILED);
+    assert_int_equal(run_file(LMSG_SLICE("\r\nget no\r\necho \"\necho on\n"), &taken),
+                     LMSG_ERROR_FAILED);
     assert_string_equal(taken.output, "on\n");
     assert_holds(taken.error, "test_commands.cfg:2: no variable \"no\"");
     assert_holds(taken.error, "\ntest_commands.cfg:3: unclosed quote");
 
-    assert_int_equal(run_file(LMSG_SLICE("\xFF\xFE" "e\0c\0"), &taken), LMSG_ERROR_INVALID);
+    assert_int_equal(run_file(LMSG_SLICE("\xFF\xFE"
+                                         "e\0c\0"),
+                              &taken),
+                     LMSG_ERROR_INVALID);
     assert_holds(taken.error, "UTF-16");
     assert_int_equal(run_file(LMSG_SLICE("e\0c\0"), &taken), LMSG_ERROR_INVALID);
     assert_holds(taken.error, "UTF-16");

@@ -85,7 +85,9 @@ static void a_deadline_is_kept_with_or_without_the_game(void **state) {
     assert_refused("get late", "no variable");
 
     const uint64_t hour_ns = UINT64_C(3600000000000);
-    submit_as(first, "echo", (lmsg_request){.has_deadline = true, .deadline_ns = lmsg_clock_steady_ns() + hour_ns});
+    submit_as(
+        first, "echo",
+        (lmsg_request){.has_deadline = true, .deadline_ns = lmsg_clock_steady_ns() + hour_ns});
     assert_in_range(lmsg_requests_step(), 3000000, 3600001);
     lmsg_frame();
     expect(first, "echo", LMSG_OUTCOME_OK);
@@ -116,7 +118,8 @@ static void the_budget_is_shared_fairly_but_spares_what_is_due(void **state) {
 
     lmsg_buffer_clear(&notes);
     for (int i = 0; i < 5; i++) {
-        submit_as(first, "note c", (lmsg_request){.has_frame = true, .at_frame = lmsg_current_frame() + 1});
+        submit_as(first, "note c",
+                  (lmsg_request){.has_frame = true, .at_frame = lmsg_current_frame() + 1});
     }
     lmsg_frame();
     assert_int_equal(notes.length, 0);

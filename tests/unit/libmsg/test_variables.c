@@ -1,7 +1,11 @@
 /* Variables, through the commands that users have for them. */
 #include "replies.h"
 
-typedef enum quality { LOW, HIGH = 4, ULTRA } quality;
+typedef enum quality {
+    LOW,
+    HIGH = 4,
+    ULTRA
+} quality;
 
 static struct settings {
     bool vsync;
@@ -18,7 +22,8 @@ static struct settings {
     uint16_t size[2];
 } game;
 
-static const struct settings defaults = {true, 0, 1, 0, -9.8F, 1, "Ada", HIGH, {0, 1, 0}, {640, 480}};
+static const struct settings defaults = {true, 0,     1,    0,         -9.8F,
+                                         1,    "Ada", HIGH, {0, 1, 0}, {640, 480}};
 static int frames_drawn;
 static int changes;
 
@@ -33,7 +38,8 @@ static int bind_all(void **state) {
     return LMSG_BIND("vsync", game.vsync, "", "") || LMSG_BIND("small", game.small, "", "") ||
            LMSG_BIND("seed", game.seed, "..18446744073709551614", "") ||
            LMSG_BIND("score", game.score, "", "") ||
-           LMSG_BIND_WATCHED("physics.gravity", game.gravity, "-50..0.1", "pull", count_change, &changes) ||
+           LMSG_BIND_WATCHED("physics.gravity", game.gravity, "-50..0.1", "pull", count_change,
+                             &changes) ||
            LMSG_BIND("scale", game.scale, "", "") || LMSG_BIND("name", game.name, "", "") ||
            LMSG_BIND("shadows", game.shadows, "low|high=4|ultra", "") ||
            LMSG_BIND("sun", game.sun, "float", "") || LMSG_BIND("size", game.size, "1..", "") ||
@@ -49,8 +55,9 @@ static int restore_defaults(void **state) {
 static void get_prints_just_the_value(void **state) {
     (void)state;
     game.score = INT64_MIN;
-    assert_prints("get vsync; get score; get PHYSICS.gravity; get name; get shadows; get sun; get size",
-                  "true\n-9223372036854775808\n-9.8\nAda\nhigh\n0,1,0\n640,480\n");
+    assert_prints(
+        "get vsync; get score; get PHYSICS.gravity; get name; get shadows; get sun; get size",
+        "true\n-9223372036854775808\n-9.8\nAda\nhigh\n0,1,0\n640,480\n");
     assert_prints("help physics.gravity",
                   "physics.gravity is a variable: float -50..0.1, default -9.8\npull\n");
     assert_prints("set physics.gravity 0.1; vars phys", "physics.gravity  0.1  changed  pull\n");
@@ -75,7 +82,8 @@ static void set_toggle_and_reset_change_the_games_memory(void **state) {
 
 static void a_bad_value_changes_nothing(void **state) {
     (void)state;
-    assert_refused("set physics.gravity 1", "physics.gravity: \"1\" is out of range; use float -50..0.1");
+    assert_refused("set physics.gravity 1",
+                   "physics.gravity: \"1\" is out of range; use float -50..0.1");
     assert_refused("set physics.gravity nan", "out of range");
     assert_refused("set seed 18446744073709551615", "out of range");
     assert_refused("set small 128", "small: \"128\" is out of range");
@@ -98,7 +106,8 @@ static void a_bad_value_changes_nothing(void **state) {
 static void randomise(uint64_t *seed) {
     unsigned char *bytes = (unsigned char *)&game;
     for (size_t i = 0; i < sizeof game; i++) {
-        bytes[i] = (unsigned char)(random_below(seed, 4) ? random_next(seed) : 0xFF * random_below(seed, 2));
+        bytes[i] = (unsigned char)(random_below(seed, 4) ? random_next(seed)
+                                                         : 0xFF * random_below(seed, 2));
     }
     game.vsync = random_below(seed, 2);
     game.seed -= game.seed == UINT64_MAX;

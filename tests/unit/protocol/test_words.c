@@ -12,7 +12,8 @@ static void expect_split(const char *line, const char *expected) {
     for (size_t position = 0; position < strlen(line);) {
         lmsg_buffer_append_text(&seen, position > 0 ? ";" : "");
         assert_int_equal(lmsg_words_read(&words, lmsg_slice_of(line), &position), LMSG_WORDS_OK);
-        for (const lmsg_word *word = words.items; word != NULL && word < words.items + words.count; word++) {
+        for (const lmsg_word *word = words.items; word != NULL && word < words.items + words.count;
+             word++) {
             if (word->name_length > 0) {
                 lmsg_buffer_printf(&seen, "%.*s:", LMSG_SLICE_ARGUMENTS(lmsg_word_name(word)));
             }
@@ -98,7 +99,8 @@ static void joined_arguments_read_back_the_same(void **state) {
         const size_t count = 1 + random_below(&seed, 4);
         for (size_t i = 0; i < count; i++) {
             for (uint32_t length = random_below(&seed, 6); length > 0; length--) {
-                lmsg_buffer_append_char(&packed, alphabet[random_below(&seed, sizeof alphabet - 1)]);
+                lmsg_buffer_append_char(&packed,
+                                        alphabet[random_below(&seed, sizeof alphabet - 1)]);
             }
             lmsg_buffer_append_char(&packed, '\0');
         }
@@ -106,7 +108,8 @@ static void joined_arguments_read_back_the_same(void **state) {
         assert_int_equal(given.count, count);
         lmsg_words_join(&line, given.items, given.count);
         size_t position = 0;
-        assert_int_equal(lmsg_words_read(&read, lmsg_buffer_slice(&line), &position), LMSG_WORDS_OK);
+        assert_int_equal(lmsg_words_read(&read, lmsg_buffer_slice(&line), &position),
+                         LMSG_WORDS_OK);
         assert_int_equal(position, line.length);
         assert_int_equal(read.count, count);
         for (size_t i = 0; i < count; i++) {
