@@ -131,7 +131,8 @@ LMSG_API void lmsg_thread_realtime(bool realtime);
 
 /* ---- Frames ----------------------------------------------------------------------------------
  *
- * "The game's thread" is the one that calls these. Every handler, listener and callback runs there.
+ * "The game's thread" is the one that calls these. Every handler, listener and callback runs there,
+ * and must return: no exception or longjmp may leave one.
  */
 
 /* Ends a frame: delivers its messages and runs commands, within the budget, then counts the frame.

@@ -2,7 +2,7 @@
 import subprocess
 
 import pytest
-from harness import SOURCE, parse_record, wait_for
+from harness import SOURCE, parse_records, wait_for
 
 GAME = "controlled_posix"
 
@@ -21,7 +21,9 @@ def attach(world, game):
 
 def read_until(client, condition):
     while not (client.records and condition(client.records)):
-        client.records.append(parse_record(client.line()))
+        line = client.line()
+        assert line, "the game hung up"
+        client.records += parse_records(line)
     return client.records
 
 
@@ -111,7 +113,7 @@ def test_a_late_reply_reaches_the_client_that_asked(world):
     assert following["id"] == "next"
     assert slow["result"]["frame"] == records_of(asker, slow["result"])[0].frame + 30
     progress = [note["params"] for note in asker.notifications if note["method"] == "output"]
-    assert "".join(note["output"] for note in progress) == "20 to go\n10 to go\n0 to go\n"
+    assert "".join(note["text"] for note in progress) == "20 to go\n10 to go\n0 to go\n"
     assert other.notifications == []
 
     reply = result(asker, "do work")
