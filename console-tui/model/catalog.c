@@ -40,6 +40,7 @@ static variable read_variable(catalog *self, lmsg_json object) {
             lmsg_json_to_bool(value, &read.read_only);
         }
     }
+    read.changed &= !read.read_only; /* the game's own readings are nobody's changes */
     return read;
 }
 

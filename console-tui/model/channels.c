@@ -63,6 +63,7 @@ static channel_node *add_below(channel_tree *tree, channel_node *parent, lmsg_sl
                       ? node->type
                       : lmsg_slice_after(node->channel, parent ? parent->channel.length + 1 : 0);
     node->depth = parent ? parent->depth + 1 : 0;
+    node->family = parent ? parent->family : tree->families++;
     node->hidden = parent ? parent->hidden : tree->hides_new;
     memmove(&tree->nodes[place + 1], &tree->nodes[place], (tree->count++ - place) * sizeof(void *));
     tree->nodes[place] = node;

@@ -10,8 +10,9 @@ typedef struct channel_node {
     lmsg_slice type;    /* empty for a channel */
     lmsg_slice label;   /* the type, or the name's last part */
     uint32_t depth;
-    uint64_t count; /* stored lines here and below, as of the last kinds_tally */
-    bool hidden;    /* its own lines are, and so are nodes that appear below it later */
+    uint32_t family; /* which top channel it belongs to, counted as they appeared */
+    uint64_t count;  /* stored lines here and below, as of the last kinds_tally */
+    bool hidden;     /* its own lines are, and so are nodes that appear below it later */
     bool collapsed;
 } channel_node;
 
@@ -20,6 +21,7 @@ typedef struct channel_tree {
     channel_node **nodes; /* by name, each followed by all that lie below it */
     size_t count;
     size_t capacity;
+    uint32_t families;
     bool hides_new; /* something is shown alone, so top channels that appear later are hidden */
 } channel_tree;
 

@@ -90,14 +90,14 @@ kind *kinds_find(kind_table *table, origin *from, const lmsg_record *record, boo
     return found ? found : add(table, map, key, &model);
 }
 
-void kinds_tally(kind_table *table, uint64_t levels[LMSG_LEVEL_COUNT]) {
-    memset(levels, 0, LMSG_LEVEL_COUNT * sizeof *levels);
+void kinds_tally(kind_table *table) {
+    memset(table->level_counts, 0, sizeof table->level_counts);
     for (size_t i = 0; i < table->channels.count; i++) {
         table->channels.nodes[i]->count = 0;
     }
     for (size_t i = 0; i < table->count; i++) {
         const kind *each = table->items[i];
-        levels[each->level] += each->role < ROLE_REPLY ? each->count : 0;
+        table->level_counts[each->level] += each->role < ROLE_REPLY ? each->count : 0;
         for (channel_node *node = each->node; node; node = node->parent) {
             node->count += each->count;
         }

@@ -51,6 +51,7 @@ typedef struct kind_table {
     size_t capacity;
     origin *origins; /* the latest first */
     channel_tree channels;
+    uint64_t level_counts[LMSG_LEVEL_COUNT]; /* of the games' own lines, as of the last tally */
 } kind_table;
 
 void kinds_free(kind_table *table);
@@ -59,7 +60,7 @@ void kinds_free(kind_table *table);
 origin *kinds_add_origin(kind_table *table, const char *name);
 kind *kinds_find(kind_table *table, origin *from, const lmsg_record *record, bool own_command);
 
-/* Brings the channel tree's counts up to date, and counts the games' lines at each level. */
-void kinds_tally(kind_table *table, uint64_t levels[LMSG_LEVEL_COUNT]);
+/* Brings the counts of the levels and of the channel tree up to date. */
+void kinds_tally(kind_table *table);
 
 #endif

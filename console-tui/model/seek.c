@@ -34,16 +34,20 @@ view_result seek_continue(seek *self, view *in, uint64_t deadline) {
         if (!marks) {
             return VIEW_PENDING;
         }
-        uint64_t bits[CHUNK_WORDS];
-        memcpy(bits, marks->bits, sizeof bits);
-        sieve_refine(&self->sieve, in->store, next, 0, bits);
         int32_t at = (int32_t)(self->line - next->first_line);
+        const chunk_part part = sieve_part(&self->sieve, next, (uint32_t)at, self->way);
+        uint64_t bits[CHUNK_WORDS] = {0};
+        for (uint32_t i = part.start; i < part.end && marks->shown > 0; i++) {
+            bits_add(bits, i, bits_get(marks->bits, i));
+        }
+        sieve_refine(&self->sieve, in->store, part, bits);
         if (bits_find(bits, &at, self->way)) {
             self->line = next->first_line + (uint64_t)at;
             seek_stop(self);
             return VIEW_FOUND;
         }
-        self->line = self->way == FORWARD ? next->first_line + next->count : next->first_line - 1;
+        self->line =
+            self->way == FORWARD ? next->first_line + part.end : next->first_line + part.start - 1;
         if (lmsg_clock_steady_ns() > deadline) {
             return VIEW_PENDING;
         }

@@ -149,6 +149,11 @@ lmsg_slice store_chunk_text(store *self, const chunk *of) {
     return lmsg_buffer_slice(&self->cached_text);
 }
 
+const kind *store_kind_of(const store *self, uint64_t line) {
+    const chunk *in = self->chunks[store_chunk_index(self, line)];
+    return store_kind(self, in, (uint32_t)(line - in->first_line));
+}
+
 const kind *store_read(store *self, uint64_t line, lmsg_record *record) {
     if (line < self->first_line || line >= self->end_line) {
         return NULL;
@@ -160,8 +165,8 @@ const kind *store_read(store *self, uint64_t line, lmsg_record *record) {
         text = chunk_line(in, store_chunk_text(self, in), index);
     } else {
         const uint32_t start = in->offsets[index];
-        const uint32_t end = index + 1 < in->count ? in->offsets[index + 1] : in->size;
-        text = load(self, &self->line_text, in->position + start, end - start);
+        text =
+            load(self, &self->line_text, in->position + start, chunk_offset(in, index + 1) - start);
     }
     return lmsg_record_parse(text, record) ? store_kind(self, in, index) : NULL;
 }

@@ -64,6 +64,9 @@ size_t store_chunk_index(const store *self, uint64_t line);
  * cannot be read. */
 lmsg_slice store_chunk_text(store *self, const chunk *of);
 
+/* A stored line's kind, without reading its text. */
+const kind *store_kind_of(const store *self, uint64_t line);
+
 /* Reads a line, which is valid likewise. Returns its kind, or null if it is not stored. */
 const kind *store_read(store *self, uint64_t line, lmsg_record *record);
 
@@ -75,10 +78,15 @@ static inline const kind *store_kind(const store *self, const chunk *in, uint32_
     return self->kinds.items[signature_kind(in->signatures[index])];
 }
 
+/* Where a line starts in its chunk's text; the index may be the count. */
+static inline uint32_t chunk_offset(const chunk *in, uint32_t index) {
+    return index < in->count ? in->offsets[index] : in->size;
+}
+
 /* One line, with its LF, out of its chunk's text. */
 static inline lmsg_slice chunk_line(const chunk *in, lmsg_slice text, uint32_t index) {
-    const uint32_t end = index + 1 < in->count ? in->offsets[index + 1] : in->size;
-    return lmsg_slice_after(lmsg_slice_first(text, end), in->offsets[index]);
+    return lmsg_slice_after(lmsg_slice_first(text, chunk_offset(in, index + 1)),
+                            in->offsets[index]);
 }
 
 #endif

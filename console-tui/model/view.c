@@ -52,12 +52,13 @@ static bool admit_new_kinds(view *self) {
 
 static void judge(view *self, chunk *in) {
     chunk_marks *marks = &in->marks;
+    const chunk_part part = sieve_part(&self->sieve, in, marks->judged, FORWARD);
     uint64_t passing[CHUNK_WORDS] = {0};
     uint64_t pinned[CHUNK_WORDS] = {0};
-    for (uint32_t i = marks->judged; i < in->count;) {
+    for (uint32_t i = part.start; i < part.end;) {
         const uint32_t word = i / 64;
         uint64_t admitted = 0;
-        for (const uint32_t end = LMSG_MIN(in->count, word * 64 + 64); i < end; i++) {
+        for (const uint32_t end = LMSG_MIN(part.end, word * 64 + 64); i < end; i++) {
             const char rule = self->admissions.data[signature_kind(in->signatures[i])];
             admitted |= (uint64_t)(rule != ADMIT_NEVER) << i % 64;
             if (LMSG_UNLIKELY(rule > ADMIT_IF_MATCHING)) {
@@ -67,8 +68,8 @@ static void judge(view *self, chunk *in) {
         }
         passing[word] = admitted;
     }
-    sieve_refine(&self->sieve, self->store, in, marks->judged, passing);
-    for (uint32_t word = marks->judged / 64; word * 64 < in->count; word++) {
+    sieve_refine(&self->sieve, self->store, part, passing);
+    for (uint32_t word = part.start / 64; word * 64 < part.end; word++) {
         const uint64_t shown = passing[word] | pinned[word];
         for (uint64_t left = shown; left && marks->uniform; left &= left - 1) {
             const line_signature signature =
@@ -79,7 +80,7 @@ static void judge(view *self, chunk *in) {
         marks->bits[word] |= shown;
         marks->shown += (uint32_t)__builtin_popcountll(shown);
     }
-    marks->judged = in->count;
+    marks->judged = part.end;
 }
 
 static bool is_judged(const view *self, const chunk *which) {
@@ -87,7 +88,7 @@ static bool is_judged(const view *self, const chunk *which) {
 }
 
 const chunk_marks *view_marks(view *self, chunk *of, uint64_t deadline) {
-    if (!is_judged(self, of)) {
+    while (!is_judged(self, of)) {
         if (lmsg_clock_steady_ns() > deadline || !admit_new_kinds(self)) {
             return NULL;
         }

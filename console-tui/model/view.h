@@ -38,7 +38,7 @@ void view_changed(view *self);
 /* Takes the filter over. Null lets everything through. */
 void view_set_filter(view *self, filter *chosen);
 
-/* A chunk's marks, brought up to date. Null if that would start after the deadline. */
+/* A chunk's marks, brought up to date. Null if the deadline came first. */
 const chunk_marks *view_marks(view *self, chunk *of, uint64_t deadline);
 
 /* The row of the nearest shown line in a direction, `from` included. */

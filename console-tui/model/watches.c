@@ -179,7 +179,7 @@ void watches_name_record(text_list *names, const lmsg_record *record) {
     lmsg_buffer_free(&subject);
 }
 
-void watches_name_stored(text_list *names, store *lines) {
+static void name_stored(text_list *names, store *lines, bool plots) {
     bool *named = lmsg_allocate(lines->kinds.count + 1);
     for (size_t age = 0; named && age < LMSG_MIN(lines->chunk_count, (size_t)LOOK_BACK_CHUNKS);
          age++) {
@@ -187,7 +187,8 @@ void watches_name_stored(text_list *names, store *lines) {
         for (uint32_t i = 0; i < in->count; i++) {
             const kind *of = store_kind(lines, in, i);
             lmsg_record record;
-            if (of->typed && (!named[of->id] || (age < NAMING_CHUNKS && is_plot(of->type))) &&
+            if (of->typed && is_plot(of->type) == plots &&
+                (!named[of->id] || (plots && age < NAMING_CHUNKS)) &&
                 lmsg_record_parse(chunk_line(in, store_chunk_text(lines, in), i), &record)) {
                 named[of->id] = true;
                 watches_name_record(names, &record);
@@ -195,4 +196,9 @@ void watches_name_stored(text_list *names, store *lines) {
         }
     }
     lmsg_free(named);
+}
+
+void watches_name_stored(text_list *names, store *lines) {
+    name_stored(names, lines, true);
+    name_stored(names, lines, false);
 }

@@ -22,7 +22,7 @@
 enum {
     SOURCE_LIMIT = 64,
     HOTSPOT_LIMIT = 1024,
-    SLICE_NS = 6 * 1000 * 1000, /* the longest that one job may keep a key waiting */
+    SLICE_NS = 4 * 1000 * 1000, /* the longest that one job may keep a key waiting */
 };
 
 /* msgcon's exit codes, as far as the console gives them. */

@@ -75,8 +75,10 @@ static void on_reply(void *user, const client_reply *reply) {
     command *self = user;
     source *from = self->source;
     self->answered = true;
-    self->echoed |= reply->seq == 0;
-    self->end_seq = reply->end_seq;
+    /* The last lines of a game that has gone may still wait in the merge. */
+    const bool trails = reply->outcome == CLIENT_GAME_GONE && merge_waiting(&from->lane) > 0;
+    self->echoed |= reply->seq == 0 && !trails;
+    self->end_seq = trails ? UINT64_MAX : reply->end_seq;
     lmsg_buffer_append_slice(&self->output, reply->output);
     if (reply->outcome != CLIENT_DONE) {
         if (reply->seq == 0) {

@@ -55,7 +55,7 @@ static void draw_game(const source *game, pen *to, bool alone) {
         return;
     }
     const lmsg_slice name = lmsg_slice_of(game->origin->label);
-    pen_bold(to, alone ? INK_PLAIN : theme_hue(name), name);
+    pen_bold(to, alone ? INK_PLAIN : theme_hue(game->origin->index), name);
     pen_printf(to, INK_FAINT, " %u ", client_current_game(game->client)->pid);
     pen_text(to, state_ink(game->state), client_state_name(game->state));
     if (alone) {
@@ -68,7 +68,7 @@ static void draw_file(const source *file, pen *to, bool alone) {
         lmsg_slice_of(file->origin && !alone ? file->origin->label : file->wanted);
     const int32_t room = LMSG_MAX(8, to->clip.width - 32);
     to->style.bold = true;
-    pen_column(to, alone ? INK_PLAIN : theme_hue(name), name,
+    pen_column(to, alone || !file->origin ? INK_PLAIN : theme_hue(file->origin->index), name,
                LMSG_MIN(text_width(name, room + 1), room));
     to->style.bold = false;
     if (file->reader) {
@@ -97,12 +97,12 @@ static void draw_level(console *self, pen *to, uint8_t level, uint64_t count) {
     const int32_t start = to->x;
     const bool shown = level >= self->view.level;
     to->style.paper = level == self->view.level ? PAPER_ACCENT : PAPER_NONE;
-    pen_printf(to, INK_FAINT, " %u ", level);
+    pen_printf(to, INK_ACCENT, " %u ", level);
     to->style.bold = level == self->view.level;
     pen_text(to, shown ? theme_level_ink(level) : INK_FAINT, lmsg_level_name(level));
     to->style.bold = false;
     if (count > 0) {
-        pen_printf(to, shown ? INK_PLAIN : INK_FAINT, " %s", count_in_brief(count).text);
+        pen_printf(to, INK_FAINT, " %s", count_in_brief(count).text);
     }
     pen_text(to, INK_PLAIN, " ");
     to->style.paper = PAPER_NONE;
@@ -111,12 +111,11 @@ static void draw_level(console *self, pen *to, uint8_t level, uint64_t count) {
 
 void levels_draw(console *self, rect area) {
     static const char *const times[TIME_STYLE_COUNT] = {"", "time since start", "time deltas"};
-    uint64_t counts[LMSG_LEVEL_COUNT];
-    kinds_tally(&self->store.kinds, counts);
+
     pen to = pen_at(&self->canvas, area, 0);
     for (uint8_t level = area.width < 60 ? self->view.level : 0; level < LMSG_LEVEL_COUNT;
          level++) {
-        draw_level(self, &to, level, counts[level]);
+        draw_level(self, &to, level, self->store.kinds.level_counts[level]);
     }
     pen mode = pen_take_right(&to, (int32_t)strlen(times[self->log.time]) + 1);
     pen_text(&mode, INK_FAINT, times[self->log.time]);

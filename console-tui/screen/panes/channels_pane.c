@@ -125,7 +125,7 @@ static void draw_node(console *self, pen *to, size_t index) {
     to->x += 2 * (int32_t)LMSG_MIN(node->depth, INDENT_LIMIT);
     const ink colour = showing == CHANNEL_HIDDEN ? INK_FAINT
                        : node->type.length       ? INK_PLAIN
-                                                 : theme_hue(node->channel);
+                                                 : theme_hue(node->family);
     const int32_t room = pen_right(to) - to->x - node->collapsed;
     pen_column(to, colour, node->label, LMSG_MIN(text_width(node->label, room + 1), room));
     pen_text(to, INK_FAINT, node->collapsed ? "+" : "");

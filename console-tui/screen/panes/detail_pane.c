@@ -42,7 +42,7 @@ static void draw_columns(console *self, pen *to, const kind *of, const lmsg_reco
     draw_column(self, to, "level", theme_level_ink(record->level),
                 lmsg_slice_of(lmsg_level_name(record->level)));
     draw_number(self, to, "seq", record->seq);
-    draw_column(self, to, "channel", theme_hue(record->channel), record->channel);
+    draw_column(self, to, "channel", channel_ink(of), record->channel);
     draw_number(self, to, "frame", record->frame);
     draw_column(self, to, "source", INK_PLAIN, record->source);
     draw_column(self, to, "thread", INK_PLAIN, record->thread);

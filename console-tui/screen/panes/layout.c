@@ -3,7 +3,7 @@
 #include "screen/state.h"
 
 enum {
-    SIDEBAR_WIDTH = 28,
+    SIDEBAR_WIDTH = 30,
     ROOM_FOR_SIDEBAR = 110, /* columns; on a narrower screen it shows only with the focus */
     ROOM_FOR_BARS = 8,      /* rows */
     DETAIL_HEIGHT = 12,
@@ -19,7 +19,7 @@ static void draw_log_and_its_panes(console *self, rect area) {
     }
     if (self->focus == CONTEXT_CHANNELS ||
         (area.width >= ROOM_FOR_SIDEBAR && !self->sidebar_closed && self->store.end_line > 0)) {
-        channels_draw(self, rect_take_left(&area, LMSG_MIN(SIDEBAR_WIDTH, area.width / 2)));
+        channels_draw(self, rect_take_left(&area, LMSG_MIN(SIDEBAR_WIDTH, area.width * 3 / 8)));
     }
     log_draw(self, area);
     if (detail.height > 0) {
@@ -54,12 +54,13 @@ static void draw_body(console *self, rect area) {
 void panes_draw(console *self) {
     rect area = {0, 0, self->canvas.width, self->canvas.height};
     self->hotspot_count = 0;
+    kinds_tally(&self->store.kinds);
     const rect last = rect_take_bottom(&area, 1);
     header_draw(self, rect_take_top(&area, area.height > 1));
     const rect status = rect_take_bottom(&area, area.height > 1);
     draw_body(self, area);
     /* The rows on the screen have been judged first; this only counts the rest. */
-    self->swept = view_sweep(&self->view, console_deadline());
+    self->swept = view_sweep(&self->view, console_deadline() - SLICE_NS * 3 / 4);
     status_draw(self, status);
     if (self->prompt.kind) {
         prompt_draw(self, last, area);

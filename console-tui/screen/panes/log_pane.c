@@ -86,14 +86,14 @@ static void draw_level(pen *to, uint8_t level) {
 static void draw_columns(console *self, pen *to, const kind *of, const lmsg_record *record) {
     const log_columns *columns = &self->log.columns;
     const lmsg_slice game = lmsg_slice_of(of->origin->label);
-    draw_name(self, to, theme_hue(game), game, columns->game);
+    draw_name(self, to, theme_hue(of->origin->index), game, columns->game);
     if (columns->frame > 0) {
         pen_printf(to, INK_FAINT, "%*" PRIu64 " ", columns->frame, record->frame);
     }
     draw_name(self, to, INK_FAINT, record->thread, columns->thread);
     if (of->role == ROLE_RECORD) {
         draw_level(to, record->level);
-        draw_name(self, to, theme_hue(record->channel), record->channel, columns->channel);
+        draw_name(self, to, channel_ink(of), record->channel, columns->channel);
         to->x += columns->channel > 0;
     } else if (of->role == ROLE_REPLY) {
         pen_text(to, of->level > LEVEL_INFO ? INK_ERROR : INK_FAINT, "<  ");
@@ -107,9 +107,9 @@ static void draw_notice(console *self, pen *to, const kind *of, const lmsg_recor
     pen_glyph(to, colour, GLYPH_RULE, 2);
     to->x++;
     to->margin = to->x;
-    if (self->log.columns.game > 0) {
-        const lmsg_slice game = lmsg_slice_of(of->origin->label);
-        pen_write(to, theme_hue(game), game);
+    const lmsg_slice game = lmsg_slice_of(of->origin->label);
+    if (self->log.columns.game > 0 && !text_contains_blind(record->body, game)) {
+        pen_write(to, theme_hue(of->origin->index), game);
         pen_text(to, INK_FAINT, ": ");
     }
     record_text_draw(self, to, of, record);
@@ -129,6 +129,13 @@ static void draw_body(console *self, pen *to, const kind *of, const lmsg_record 
         to->x = pen_right(to) - 1;
         pen_glyph(to, INK_FAINT, GLYPH_MORE, 1);
     }
+}
+
+/* An error or a notice is there to be read to its end. Other replies may be tables. */
+static bool row_wraps(const console *self, view_row row) {
+    const kind *of = store_kind_of(&self->store, row.last);
+    return self->log.wraps || of->role == ROLE_NOTICE ||
+           (of->role == ROLE_REPLY && of->level > LEVEL_INFO);
 }
 
 /* Returns the record's time, for the next row's delta. */
@@ -152,12 +159,13 @@ static int64_t draw_row(console *self, pen *to, view_row row, int64_t previous_u
         draw_notice(self, to, of, &record);
         return previous_us;
     }
+    const bool wraps = to->wraps;
     to->wraps = false;
     if (self->log.columns.time) {
         draw_time(self, to, row.last, record.time, previous_us);
     }
     draw_columns(self, to, of, &record);
-    to->wraps = self->log.wraps;
+    to->wraps = wraps;
     draw_body(self, to, of, &record);
     lmsg_record_time(record.time, &previous_us);
     return previous_us;
@@ -165,6 +173,9 @@ static int64_t draw_row(console *self, pen *to, view_row row, int64_t previous_u
 
 static int32_t measure_row(void *user, view_row row) {
     console *self = user;
+    if (!row_wraps(self, row)) {
+        return 1;
+    }
     pen to = pen_at(&self->canvas, self->log.area, 0);
     to.clip = self->log.area;
     to.wraps = to.measures = true;
@@ -175,7 +186,7 @@ static int32_t measure_row(void *user, view_row row) {
 const placed_row *log_lay_out(console *self) {
     viewport *port = &self->log.viewport;
     const bool is_shown = self->log.area.height > 0;
-    port->measure = self->log.wraps && is_shown ? measure_row : NULL;
+    port->measure = is_shown ? measure_row : NULL;
     viewport_lay_out(port, is_shown ? self->log.area.height : port->height, console_deadline());
     return viewport_current(port);
 }
@@ -229,7 +240,7 @@ void log_draw(console *self, rect area) {
         const int32_t bottom = LMSG_MIN(each->y + each->height, area.height);
         pen to = pen_at(&self->canvas, area, each->y);
         to.clip = (rect){area.x, area.y + top, area.width, bottom - top};
-        to.wraps = self->log.wraps;
+        to.wraps = row_wraps(self, each->row);
         if (i == port->current && !port->following) {
             pen_fill(&to, PAPER_SELECTED);
         }

@@ -33,8 +33,10 @@ pen title_draw(console *self, rect *area, lmsg_slice title, bool focused);
 /* A few lines in the middle of an empty pane; the first is the headline. */
 void placard_draw(console *self, rect area, const char *lines);
 
-/* The game that commands go to, or "all". */
-lmsg_slice target_name(const console *self);
+/* Writes the name of the game that commands go to, or "all". */
+void target_draw(const console *self, pen *to);
+
+ink channel_ink(const kind *of);
 
 /* ---- bars.c, status.c ---- */
 

@@ -22,13 +22,15 @@ static void paint_until(painter *self, const char *end_address, ink colour) {
     const size_t end = (size_t)(end_address - self->text.data);
     const uint8_t background = self->to->style.paper;
     while (self->at < end) {
+        while (self->span < self->span_count && self->spans[self->span].end <= self->at) {
+            self->span++;
+        }
         const filter_span *next = self->span < self->span_count ? &self->spans[self->span] : NULL;
         const bool inside = next && next->start <= self->at;
         const size_t stop = !next ? end : LMSG_MIN(end, inside ? next->end : next->start);
         self->to->style.paper = inside ? PAPER_MATCH : background;
         pen_write(self->to, colour, (lmsg_slice){self->text.data + self->at, stop - self->at});
         self->at = stop;
-        self->span += inside && stop == next->end;
     }
     self->to->style.paper = background;
 }
@@ -46,6 +48,11 @@ static void paint_fields(painter *self, size_t type_length, ink colour) {
     lmsg_record_field field;
     for (lmsg_slice body = lmsg_slice_after(self->text, type_length + 1);
          lmsg_record_take_field(&body, &field);) {
+        const size_t length = field.name.length + field.value.length + (field.quoted ? 3 : 1);
+        if (pen_should_break(self->to, length)) {
+            self->at = (size_t)(field.name.data - self->text.data);
+            pen_new_line(self->to);
+        }
         paint_until(self, field.value.data - field.quoted, INK_FAINT);
         paint_until(self, field.value.data + field.value.length + field.quoted,
                     value_ink(field.value, field.quoted));

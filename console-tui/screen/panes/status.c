@@ -38,7 +38,8 @@ static void draw_count(console *self, pen *bar) {
     pen_text(&to, INK_FAINT, text);
 }
 
-static void draw_running_command(const console *self, pen *to) {
+/* False if none has been running for long. */
+static bool draw_running_command(const console *self, pen *to) {
     for (size_t i = 0; i < self->source_count; i++) {
         const command *first = self->sources[i]->commands;
         const uint64_t taken_ms = first ? uv_now(&self->loop) - first->sent_ms : 0;
@@ -49,9 +50,10 @@ static void draw_running_command(const console *self, pen *to) {
             pen_text(to, INK_FAINT, "  ");
             pen_write(to, INK_FAINT, lmsg_buffer_slice(&first->progress));
             pen_text(to, INK_FAINT, "  ");
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 static void draw_losses(const store *lines, pen *to) {
@@ -77,7 +79,6 @@ static void draw_setting(console *self, pen *to, const char *label, lmsg_slice t
 }
 
 static void draw_state(console *self, pen *to) {
-    draw_running_command(self, to);
     if (self->export.active) {
         pen_printf(to, INK_WARN, "saving %s lines  ", count_in_brief(self->export.written).text);
     }
@@ -94,7 +95,7 @@ static void draw_state(console *self, pen *to) {
     if (self->source_count > 1 && self->sources[0]->client) {
         const int32_t start = to->x;
         pen_text(to, INK_FAINT, "commands go to ");
-        pen_write(to, theme_hue(target_name(self)), target_name(self));
+        target_draw(self, to);
         pen_text(to, INK_FAINT, " (Ctrl-X)");
         hotspot_since(self, to, start, cycle_target, 0);
     }
@@ -104,18 +105,19 @@ void status_draw(console *self, rect area) {
     pen to = pen_at(&self->canvas, area, 0);
     pen_fill(&to, PAPER_BAR);
     pen_text(&to, INK_PLAIN, " ");
-    const bool complains = self->prompt.kind && self->prompt.error.length > 0;
-    if (complains) {
+    bool is_taken = true;
+    if (self->prompt.kind && self->prompt.error.length > 0) {
         pen_write(&to, INK_ERROR, lmsg_buffer_slice(&self->prompt.error));
     } else if (self->message.length > 0) {
-        pen_write(&to,
-                  self->message_level > LEVEL_INFO ? theme_level_ink(self->message_level)
-                                                   : INK_PLAIN,
+        const uint8_t level = self->message_level;
+        pen_write(&to, level > LEVEL_INFO ? theme_level_ink(level) : INK_PLAIN,
                   lmsg_buffer_slice(&self->message));
+    } else {
+        is_taken = draw_running_command(self, &to);
     }
     draw_following(self, &to);
     draw_count(self, &to);
-    if (!complains && self->message.length == 0) {
+    if (!is_taken) {
         draw_state(self, &to);
     }
 }

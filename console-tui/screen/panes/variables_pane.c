@@ -149,8 +149,10 @@ static void draw_title(console *self, rect *area, size_t count) {
         pen_glyph(&to, INK_FAINT, GLYPH_RULE, 2);
         pen_text(&to, INK_FAINT, " ");
         pen_write(&to, INK_FAINT, current->summary);
-        pen_text(&to, INK_FAINT, current->read_only ? ", read-only" : ", default ");
-        pen_write(&to, INK_FAINT, current->read_only ? LMSG_SLICE("") : current->default_value);
+        if (!current->read_only) {
+            pen_text(&to, INK_FAINT, ", default ");
+            pen_write(&to, INK_FAINT, current->default_value);
+        }
         pen_text(&to, INK_FAINT, " ");
     }
 }

@@ -77,10 +77,6 @@ static void draw_figures(pen *to, const series_point *range) {
     }
 }
 
-static ink ink_of(const console *self, const watch *each) {
-    return self->source_count > 1 ? theme_hue(lmsg_slice_of(each->origin->label)) : INK_ACCENT;
-}
-
 static lmsg_slice full_name(console *self, const watch *each) {
     lmsg_buffer_clear(&self->scratch);
     if (self->source_count > 1) {
@@ -90,7 +86,7 @@ static lmsg_slice full_name(console *self, const watch *each) {
     return lmsg_buffer_slice(&self->scratch);
 }
 
-static void draw_sparkline(console *self, pen *to, const watch *each) {
+static void draw_sparkline(pen *to, const watch *each, ink colour) {
     if (series_count(&each->series) == 0) {
         pen_text(to, INK_FAINT, "  no number has come under this name yet");
         return;
@@ -104,7 +100,7 @@ static void draw_sparkline(console *self, pen *to, const watch *each) {
     const series_point range = series_summary(&each->series, points);
     for (size_t age = points; age-- > 0;) {
         const int32_t height = height_of(series_point_at(&each->series, age)->max, &range, 1);
-        pen_glyph(to, ink_of(self, each), (glyph)(GLYPH_BLOCK + height - 1), 1);
+        pen_glyph(to, colour, (glyph)(GLYPH_BLOCK + height - 1), 1);
     }
     draw_figures(&figures, &range);
 }
@@ -129,7 +125,7 @@ void watches_draw(console *self, rect area) {
         hotspot_add(self, to.clip, watch_click, (int32_t)index);
         to.x++;
         pen_column(&to, INK_PLAIN, full_name(self, watches->items[index]), width);
-        draw_sparkline(self, &to, watches->items[index]);
+        draw_sparkline(&to, watches->items[index], theme_hue(index));
     }
 }
 
@@ -187,7 +183,7 @@ void chart_draw(console *self, rect area) {
     draw_value_axis(self, axis, &range);
     for (size_t age = points; age-- > 0;) {
         draw_point(self, rect_take_left(&area, 1), series_point_at(&shown->series, age), &range,
-                   ink_of(self, shown));
+                   theme_hue(self->watch_cursor.index));
     }
     pen to = pen_at(&self->canvas, footer, 0);
     to.x += AXIS_WIDTH;

@@ -80,10 +80,17 @@ void placard_draw(console *self, rect area, const char *lines) {
     }
 }
 
-lmsg_slice target_name(const console *self) {
+void target_draw(const console *self, pen *to) {
     const source *current = games_current(self);
     if (self->target >= self->source_count) {
-        return LMSG_SLICE("all");
+        pen_bold(to, INK_WARN, LMSG_SLICE("all"));
+    } else if (current->origin) {
+        pen_bold(to, theme_hue(current->origin->index), lmsg_slice_of(current->origin->label));
+    } else {
+        pen_bold(to, INK_FAINT, lmsg_slice_of(current->wanted));
     }
-    return lmsg_slice_of(current->origin ? current->origin->label : current->wanted);
+}
+
+ink channel_ink(const kind *of) {
+    return of->node ? theme_hue(of->node->family) : INK_FAINT;
 }

@@ -21,8 +21,7 @@ static void draw_label(console *self, pen *to) {
     } else if (line->kind == PROMPT_BINDING) {
         pen_printf(to, INK_ACCENT, "bind F%d", line->function_key);
     } else if (traits->complete == complete_command && self->source_count > 1) {
-        const lmsg_slice name = target_name(self);
-        pen_bold(to, theme_hue(name), name);
+        target_draw(self, to);
     } else {
         pen_text(to, INK_ACCENT, traits->label);
     }

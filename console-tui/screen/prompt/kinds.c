@@ -61,8 +61,11 @@ static bool go_to_frame(console *self, lmsg_slice text) {
 }
 
 static bool toggle_watch(console *self, lmsg_slice text) {
+    const text_list *candidates = &self->prompt.completion.candidates;
+    prompt_update_completion(self);
     if (text.length > 0) {
-        watches_toggle(self, text);
+        const bool is_certain = candidates->count == 1 && self->prompt.editor.cursor == text.length;
+        watches_toggle(self, is_certain ? candidates->items[0] : text);
     }
     return true;
 }

@@ -146,13 +146,15 @@ static size_t put_other(pen *self, lmsg_slice text) {
     return bytes.length;
 }
 
-/* Whether the word after a blank is better off on the next line. */
-static bool breaks_before(const pen *self, lmsg_slice rest) {
+bool pen_should_break(const pen *self, size_t length) {
     const size_t line = (size_t)LMSG_MAX(0, pen_right(self) - self->margin);
-    rest = lmsg_slice_first(rest, line);
+    return self->wraps && length < line * 2 / 3 && self->x + 1 + (int32_t)length > pen_right(self);
+}
+
+static bool breaks_before(const pen *self, lmsg_slice rest) {
+    rest = lmsg_slice_first(rest, (size_t)self->clip.width);
     lmsg_slice word = lmsg_slice_split(&rest, ' ');
-    const size_t length = lmsg_slice_split(&word, '\n').length;
-    return length < line / 2 && self->x + 1 + (int32_t)length > pen_right(self);
+    return pen_should_break(self, lmsg_slice_split(&word, '\n').length);
 }
 
 static bool is_done(const pen *self) {
@@ -165,8 +167,10 @@ void pen_write(pen *self, ink colour, lmsg_slice text) {
         const char byte = text.data[at];
         if (byte < ' ' || byte > '~') {
             at += put_other(self, lmsg_slice_after(text, at));
-        } else if (at++,
-                   byte == ' ' && self->wraps && breaks_before(self, lmsg_slice_after(text, at))) {
+            continue;
+        }
+        at++;
+        if (byte == ' ' && self->wraps && breaks_before(self, lmsg_slice_after(text, at))) {
             pen_new_line(self);
         } else {
             put(self, (uint8_t)byte, 1);

@@ -80,6 +80,9 @@ void pen_fill(pen *self, paper background);
 
 void pen_new_line(pen *self);
 
+/* Whether a wrapping pen had better start a new line than write a blank and a word this long. */
+bool pen_should_break(const pen *self, size_t length);
+
 /* Takes columns off the right of the pen's clip, and returns a pen for them. If there is no room
  * beside what is written, that pen has an empty clip. */
 pen pen_take_right(pen *self, int32_t width);

@@ -3,7 +3,6 @@
 #include "screen/terminal/theme.h"
 
 #include "base/level.h"
-#include "base/map.h"
 
 enum {
     OWN = -1,
@@ -62,8 +61,8 @@ ink theme_level_ink(uint8_t level) {
     return by_level[level];
 }
 
-ink theme_hue(lmsg_slice name) {
-    return (ink)(INK_HUE + lmsg_hash(lmsg_slice_split(&name, '.')) % HUE_COUNT);
+ink theme_hue(size_t number) {
+    return (ink)(INK_HUE + number % HUE_COUNT);
 }
 
 uint32_t theme_glyph(glyph which, bool ascii) {

@@ -51,7 +51,9 @@ typedef struct look {
 look theme_look(style of, int32_t colours);
 
 ink theme_level_ink(uint8_t level);
-ink theme_hue(lmsg_slice name);
+
+/* Neighbouring numbers get different hues. */
+ink theme_hue(size_t number);
 
 typedef enum glyph {
     GLYPH_RULE,

@@ -8,7 +8,9 @@
 #include <locale.h>
 #include <signal.h>
 
-enum { LOOK_MS = 15 };
+enum {
+    LOOK_MS = 15
+};
 
 static const int signal_numbers[] = {SIGINT, SIGBREAK, SIGHUP};
 

@@ -178,9 +178,8 @@ static void lines_read_back_and_counts_follow_as_the_spool_wraps(void **state) {
             expected[record.level]++;
         }
     }
-    uint64_t counted[LMSG_LEVEL_COUNT];
-    kinds_tally(&self->store.kinds, counted);
-    assert_memory_equal(counted, expected, sizeof expected);
+    kinds_tally(&self->store.kinds);
+assert_memory_equal(self->store.kinds.level_counts, expected, sizeof expected);
     finish(self);
 }
 

@@ -1,0 +1,77 @@
+"""What is kept under the XDG folders, and what becomes of it when people edit it."""
+import pytest
+
+
+def write(world, name, content):
+    path = world.path / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def bind(terminal, key, command):
+    terminal.press("b", key, "C-u")
+    terminal.type(command + "\r")
+
+
+def test_function_keys_level_filter_and_watches_are_kept(world, attached, console):
+    first = attached()
+    bind(first, "F5", 'echo "bound; really"')
+    first.type("1f!channel:input\rwtime.scale\rq")
+    assert first.exit_code() == 0
+    assert (world.path / "state/msgcon/games").read_text() == (
+        "version 1\ngame engine-stub level debug\ngame engine-stub filter !channel:input\n"
+        "game engine-stub watch time.scale\n"
+    )
+    terminal = console()
+    terminal.expect("filter: !channel:input", r" (\d+) of \1 shown", r"time\.scale +1 ")
+    terminal.press("F5")
+    terminal.expect("<  bound; really")
+    bind(terminal, "F5", "")
+    terminal.press("F5")
+    terminal.expect("F5 is not bound; b binds")
+
+    world.game("engine-stub", "--name", "other", "--paused")
+    console("-g", "other").expect("running", "INFO", without=r"filter:| (\d+) of \1 shown|watches")
+
+
+def test_hand_edits_are_understood_and_survive_a_change(world, attached):
+    text = b'\xef\xbb\xbf# mine\r\n  bind f2   echo one; echo two\r\nfuture 1\r\nbind F3 "open'
+    real = write(world, "dotfiles/settings", text)
+    (world.path / "config/msgcon").mkdir(parents=True)
+    (world.path / "config/msgcon/settings").symlink_to(real)
+    terminal = attached(size=(160, 24))
+    terminal.expect("skipping .*settings:4: unclosed quote")
+    terminal.press("F2")
+    terminal.expect("<  one", "<  two")
+    bind(terminal, "F4", "pause")
+    terminal.expect("F4 runs pause")
+    assert real.read_bytes() == b"version 1\n" + text[3:] + b"\nbind F4 pause\n"
+    assert [path.name for path in real.parent.iterdir()] == ["settings"]
+
+
+@pytest.mark.parametrize(
+    "content, cause", [(b"version 2\nbind F2 x\n", "a later msgcon"), ("bind".encode("utf-16"), "UTF-16")]
+)
+def test_a_file_that_cannot_be_understood_is_left_alone(world, attached, content, cause):
+    path = write(world, "config/msgcon/settings", content)
+    terminal = attached(size=(160, 24))
+    terminal.expect(f"not using .*settings: .*{cause}")
+    bind(terminal, "F2", "echo for now")
+    terminal.press("F2")
+    terminal.expect("<  for now")
+    assert path.read_bytes() == content
+
+
+def test_two_consoles_share_one_bounded_history(world, attached, console):
+    old = "".join(f"command old{n}\n" for n in range(1000))
+    path = write(world, "state/msgcon/history", f"version 1\n{old}".encode())
+    first, second = attached(), console()
+    second.expect("running")
+    for terminal, word in ((first, "a"), (second, "b"), (first, "c")):
+        terminal.type(f":echo {word}\r\007")
+        terminal.expect(f"<  {word}$")
+    lines = path.read_text().splitlines()
+    assert lines[:2] == ["version 1", "command old3"]
+    assert lines[1:][997:] == [f'command "echo {word}"' for word in "abc"]
+    assert path.stat().st_mode & 0o077 == 0
