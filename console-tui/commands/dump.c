@@ -37,7 +37,7 @@ static int print_all(file_reader *reader, filter *chosen, printer *out, bool cou
     if (counts) {
         print_count(totals.matched);
     }
-    return output_status();
+    return totals.damaged > 0 ? STATUS_USAGE : output_status();
 }
 
 static int dump_file(const arguments *given, const char *path, filter *chosen) {

@@ -61,7 +61,8 @@ static bool read_time(text_log *self, lmsg_slice line) {
         time[i] = (char)(time[i] == '0' ? line.data[i] : time[i]);
     }
     size_t at = SECONDS_END;
-    if (is_digit(line, at + 1) && memchr(".,:", line.data[at], 3)) {
+    if (is_digit(line, at + 1) &&
+        (line.data[at] == '.' || line.data[at] == ',' || line.data[at] == ':')) {
         while (is_digit(line, ++at)) {
             time[at < LMSG_TIME_LENGTH - 1 ? at : LMSG_TIME_LENGTH] = line.data[at];
         }

@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/bounds.h"
 #include "print/styles.h"
+#include "text/escape.h"
 #include "wire/rpc.h"
 
 #include <errno.h>
@@ -14,6 +15,8 @@
 
 enum {
     WRITE_SIZE = 64 * LMSG_KIB,
+    QUOTED_DAMAGE_LIMIT = 10, /* lines */
+    QUOTE_LIMIT = 200,
     STANDARD_OUTPUT = 1,
 };
 
@@ -137,7 +140,10 @@ static void take_other_line(printer *self, filter *chosen, lmsg_slice line) {
     lmsg_rpc_gap gap;
     lmsg_rpc_hello hello;
     if (message.kind == LMSG_RPC_INVALID) {
-        self->totals.damaged += lmsg_slice_trim(line).length > 0;
+        if (lmsg_slice_trim(line).length > 0 && ++self->totals.damaged <= QUOTED_DAMAGE_LIMIT) {
+            printer_notice(self, "not a record: %.*s",
+                           LMSG_SLICE_ARGUMENTS(lmsg_utf8_first(line, QUOTE_LIMIT)));
+        }
     } else if (lmsg_json_is(message.method, "gap") && lmsg_rpc_read_gap(message.params, &gap)) {
         printer_gap(self, gap.from, gap.from + gap.count - 1, gap.aged_out);
     } else if (lmsg_json_is(message.method, "hello")) {

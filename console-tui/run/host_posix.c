@@ -37,9 +37,10 @@ typedef struct host {
     program program; /* its pid is 0 when a pipe is read */
     relay relay;
     transcript transcript;
-    int output;  /* -1 once it has ended */
-    int signals; /* from signals_catch */
-    int viewer;  /* -1 once it has gone */
+    passage *passage; /* null with a console */
+    int output;       /* -1 once it has ended */
+    int signals;      /* from signals_catch */
+    int viewer;       /* -1 once it has gone */
     bool has_ended;
     bool was_quit;   /* the console was closed while the program ran */
     sigset_t sent;   /* to the program: dying of one of these is no crash */
@@ -132,8 +133,9 @@ static int serve(host *self) {
 
 static void turn(host *self) {
     const int timeout_ms = serve(self);
+    const bool must_wait = self->passage && passage_is_full(self->passage);
     struct pollfd watched[] = {
-        {.fd = self->output, .events = POLLIN},
+        {.fd = must_wait ? -1 : self->output, .events = POLLIN},
         {.fd = self->signals, .events = POLLIN},
         {.fd = self->viewer, .events = POLLIN},
         {.fd = relay_is_blocked(&self->relay) ? self->relay.input : -1, .events = POLLOUT},
@@ -230,13 +232,13 @@ static int start_program(host *self) {
     return 0;
 }
 
-static int start_hosting(host *self, passage **through) {
+static int start_hosting(host *self) {
     const run_options *options = self->options;
     relay_start(&self->relay, options->profile, self->program.input, self->program.unread);
     lmsg_set_wake(signals_wake, NULL);
     char stem[LMSG_NAME_LIMIT + 1];
     int error = lmsg_start(&(lmsg_config){.name = name_of(options, stem)});
-    if (error == 0 && !options->view && !(*through = passage_open())) {
+    if (error == 0 && !options->view && !(self->passage = passage_open())) {
         error = LMSG_ERROR_SYSTEM;
     }
     if (error != 0) {
@@ -247,14 +249,14 @@ static int start_hosting(host *self, passage **through) {
         }
         return RUN_CANNOT_HOST;
     }
-    transcript_start(&self->transcript, options->profile, &self->relay, *through);
+    transcript_start(&self->transcript, options->profile, &self->relay, self->passage);
     if (self->viewer >= 0 && write(self->viewer, "", 1) < 0) {
         lose_viewer(self);
     }
     return 0;
 }
 
-static int leave(const host *self, ending end, passage *through) {
+static int leave(const host *self, ending end) {
     signals_release(CAUGHT, LMSG_COUNT_OF(CAUGHT));
     if (end.is_crash) {
         lmsg_flush();
@@ -262,7 +264,7 @@ static int leave(const host *self, ending end, passage *through) {
     } else {
         lmsg_stop();
     }
-    const int error = through ? passage_close(through) : 0;
+    const int error = self->passage ? passage_close(self->passage) : 0;
     if (error != 0 && error != EPIPE) {
         self->options->complain("cannot pass the output through: %s", strerror(error));
         end.code = end.code ? end.code : RUN_CANNOT_HOST;
@@ -282,14 +284,13 @@ int host_run(const run_options *options, int viewer) {
         options->complain("cannot make a pipe: %s", strerror(errno));
         return RUN_CANNOT_HOST;
     }
-    passage *through = NULL;
     int failure = start_program(&self);
-    failure = failure ? failure : start_hosting(&self, &through);
+    failure = failure ? failure : start_hosting(&self);
     if (failure != 0) {
         return failure;
     }
     while (!is_over(&self)) {
         turn(&self);
     }
-    return leave(&self, report_ending(&self), through);
+    return leave(&self, report_ending(&self));
 }

@@ -1,5 +1,5 @@
 /* Passes bytes to standard output from a thread of its own, so that a reader who is slow or gone
- * does not hold up the program. Past 64 MiB of backlog the caller waits rather than lose any. */
+ * does not hold up the program. */
 #ifndef MSGCON_RUN_PASSAGE_H
 #define MSGCON_RUN_PASSAGE_H
 
@@ -11,6 +11,9 @@ typedef struct passage passage;
 passage *passage_open(void);
 
 void passage_write(passage *self, lmsg_slice bytes);
+
+/* Whether 64 MiB are waiting, so that the caller should take no more in for now. */
+bool passage_is_full(passage *self);
 
 /* Waits until all is written. Returns the errno of the first failed write, or 0. */
 int passage_close(passage *self);

@@ -47,7 +47,6 @@ static bool take_backlog(passage *self, lmsg_buffer *taken) {
     const lmsg_buffer empty = {.data = taken->data, .capacity = taken->capacity};
     *taken = self->backlog;
     self->backlog = empty;
-    pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->lock);
     return taken->length > 0 || taken->failed;
 }
@@ -78,12 +77,16 @@ passage *passage_open(void) {
 
 void passage_write(passage *self, lmsg_slice bytes) {
     pthread_mutex_lock(&self->lock);
-    while (self->backlog.length > BACKLOG_LIMIT) {
-        pthread_cond_wait(&self->changed, &self->lock);
-    }
     lmsg_buffer_append_slice(&self->backlog, bytes);
     pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->lock);
+}
+
+bool passage_is_full(passage *self) {
+    pthread_mutex_lock(&self->lock);
+    const bool is_full = self->backlog.length >= BACKLOG_LIMIT;
+    pthread_mutex_unlock(&self->lock);
+    return is_full;
 }
 
 int passage_close(passage *self) {

@@ -169,7 +169,7 @@ int relay_advance(relay *self, uint64_t now_ms) {
         if (self->phase == RELAY_SENDING && self->outgoing.length == 0) {
             self->phase = RELAY_MARKING;
         }
-        if (self->phase == RELAY_MARKING && self->profile->echo.length == 0) {
+        if (self->first && self->phase == RELAY_MARKING && self->profile->echo.length == 0) {
             finish_first(self, NULL);
         } else if (self->is_closed && self->phase == RELAY_MARKING) {
             return -1; /* it may be on its way out, as this command asked */
@@ -227,7 +227,7 @@ void relay_take_marker(relay *self, lmsg_slice line) {
 
 void relay_end(relay *self, const char *failure) {
     lmsg_set_fallback(NULL, false, NULL);
-    if (self->phase == RELAY_MARKING) {
+    if (self->first && self->phase == RELAY_MARKING) {
         finish_first(self, failure);
     }
     while (self->first) {

@@ -56,7 +56,7 @@ static void log_line(lmsg_slice line, void *user) {
     transcript *self = user;
     line = uncoloured(self, line);
     text_tags tags = text_tags_read(line);
-    for (uint8_t level = 0; level < LMSG_LEVEL_COUNT; level++) {
+    for (uint8_t level = 0; level < (uint8_t)LMSG_LEVEL_COUNT; level++) {
         const profile_patterns *patterns = &self->profile->levels[level];
         tags.level = patterns->count && profile_patterns_match(patterns, line) ? level : tags.level;
     }

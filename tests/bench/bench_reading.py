@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from bench_logging import deliver
 from measure import MSGCON, ROUNDS, Place, Table, medians, scratch, seconds
 
 LARGE: int = 5_000_000
@@ -124,12 +125,22 @@ def printing(table: Table, place: Place, log: Path) -> None:
         table.row(f"dump as {style}, 5 M lines", LARGE / elapsed / 1e6, "M lines/s")
 
 
+def tailing(table: Table, place: Place) -> None:
+    def rate(style: list[str]) -> float:
+        return deliver(place, "mix", LARGE, style=style)["rate"]
+
+    rates = medians({"text": partial(rate, []), "JSON": partial(rate, ["--json"])})
+    table.row("tail as text, the mix from a live game", rates["text"], "M lines/s", at_least=5)
+    table.row("tail as JSON, the mix from a live game", rates["JSON"], "M lines/s", at_least=3)
+
+
 def main() -> None:
     table = Table("Reading")
     with scratch() as place:
         small, large = place.path / "small.log", place.path / "large.log"
         write_log(small, SMALL)
         write_log(large, LARGE)
+        tailing(table, place)
         printing(table, place, large)
         if shutil.which("rg"):
             beside_ripgrep(table, place, small, "10 k lines")

@@ -136,7 +136,8 @@ def test_a_missing_file_a_folder_and_a_full_disk(world):
 def test_damaged_lines_are_counted_and_the_rest_is_read(world):
     result = dump(world, LOG + "junk\n" + "9" * 6_000_000 + "\n" + record(4, "after"), "--raw")
     assert result.stdout == "".join(RECORDS) + record(4, "after")
-    assert "2 damaged lines" in result.stderr
+    assert result.returncode == 2
+    assert "not a record: junk" in result.stderr and "2 damaged lines" in result.stderr
 
 
 def test_a_file_that_shrinks_just_ends(world):
