@@ -81,24 +81,21 @@ static const struct node wander[] = {
 static const struct node root = {
     .go_on = SUCCESS, .children = wander, .child_count = COUNT_OF(wander)};
 
-/* `child` is the part of the brain's path that starts at this node. */
-static enum status run(const struct node *node, const struct mind *mind, uint8_t *child) {
+static enum status run(const struct node *node, const struct mind *mind, size_t depth) {
     if (node->act) {
         return node->act(mind);
     }
-    enum status status = run(&node->children[*child], mind, child + 1);
-    while (status == node->go_on && ++*child < node->child_count) {
-        status = run(&node->children[*child], mind, child + 1);
+    enum status status = node->go_on;
+    size_t child = mind->brain->path[depth];
+    while (status == node->go_on && child < node->child_count) {
+        status = run(&node->children[child++], mind, depth + 1);
     }
-    if (status != RUNNING) {
-        *child = 0;
-    }
+    mind->brain->path[depth] = status == RUNNING ? (uint8_t)(child - 1) : 0;
     return status;
 }
 
 void behave(const struct view *walker, uint64_t *random) {
-    struct brain *brain = view_get(walker, BRAIN);
-    run(&root, &(struct mind){walker, brain, view_get(walker, WALK), random}, brain->path);
+    run(&root, &(struct mind){walker, view_get(walker, BRAIN), view_get(walker, WALK), random}, 0);
 }
 
 void behaviour_reset(const struct view *walker) {
