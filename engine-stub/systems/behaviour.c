@@ -1,6 +1,7 @@
 /* The walkers' behaviour tree: wait, pick a direction, then walk or, if that fails, hop. */
 #include "systems/behaviour.h"
 
+#include <assert.h>
 #include <lmsg.h>
 
 enum status {
@@ -95,7 +96,9 @@ static enum status run(const struct node *node, const struct mind *mind, size_t 
 }
 
 void behave(const struct view *walker, uint64_t *random) {
-    run(&root, &(struct mind){walker, view_get(walker, BRAIN), view_get(walker, WALK), random}, 0);
+    struct brain *brain = view_get(walker, BRAIN);
+    assert(brain);
+    run(&root, &(struct mind){walker, brain, view_get(walker, WALK), random}, 0);
 }
 
 void behaviour_reset(const struct view *walker) {
