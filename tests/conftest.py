@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent / "support"))
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "recorders")
 
 from harness import WINE, World  # noqa: E402
 from wine import WineWorld  # noqa: E402

@@ -17,4 +17,5 @@ endforeach
 if not windows
   subdir('bench')
   subdir('consumers')
+  subdir('fuzz')
 endif

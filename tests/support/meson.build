@@ -5,3 +5,8 @@ foreach file : run_command(list_files, 'support/games/*.c', 'support/games/*.cpp
     executable(fs.stem(file), '..' / file, dependencies: [libmsg, protocol_libraries])
   endif
 endforeach
+
+# Each file in modules/ is game code that such a program loads and unloads.
+foreach file : run_command(list_files, 'support/modules/*.c', check: true).stdout().split()
+  shared_module(fs.stem(file), '..' / file, name_prefix: '', dependencies: libmsg)
+endforeach
