@@ -49,7 +49,8 @@ void *lmsg_reallocate(void *block, size_t size) {
     block_header *header = block ? (block_header *)block - 1 : NULL;
     const allocator *owner =
         header ? header->owner : atomic_load_explicit(&current, memory_order_acquire);
-    const size_t total = sizeof *header + size;
+    /* Never empty: a leak checker does not count a pointer to a block's end as holding it. */
+    const size_t total = sizeof *header + LMSG_MAX(size, 1);
     header = owner->resize(header, header ? header->size : 0, total, owner->user);
     if (!header) {
         return NULL;
