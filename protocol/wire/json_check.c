@@ -37,6 +37,10 @@ static void skip_space(scanner *scan) {
     }
 }
 
+static void skip_plain(scanner *scan) {
+    scan->at += lmsg_unquoted_length(rest_of(scan));
+}
+
 static bool refuse(scanner *scan, const char *cause) {
     scan->fault = cause;
     return false;
@@ -80,7 +84,7 @@ static bool check_code_unit(scanner *scan) {
 static bool check_string(scanner *scan) {
     const char *start = scan->at++;
     bool has_code_units = false;
-    while (peek(scan) != '"') {
+    for (skip_plain(scan); peek(scan) != '"'; skip_plain(scan)) {
         const uint8_t byte = (uint8_t)peek(scan);
         if (byte < ' ') {
             return refuse(scan, scan->at == scan->end ? "a string is not closed"

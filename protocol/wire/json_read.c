@@ -24,16 +24,25 @@ lmsg_json_kind lmsg_json_kind_of(lmsg_json value) {
     }
 }
 
+/* A quote is escaped if an odd number of backslashes stands before it. */
+static const char *closing_quote(const char *quote, const char *end) {
+    const char *before;
+    do {
+        quote = memchr(quote + 1, '"', (size_t)(end - quote - 1));
+        for (before = quote; before[-1] == '\\'; before--) {
+        }
+    } while ((quote - before) % 2 != 0);
+    return quote;
+}
+
 /* Takes a name or a value inside a container, and the separator that follows it. */
-static lmsg_json take_part(const char **cursor) {
+static lmsg_json take_part(const char **cursor, const char *end) {
     const char *start = *cursor;
     const char *at = start;
     for (size_t depth = 0;; at++) {
         const char c = *at;
         if (c == '"') {
-            for (at++; *at != '"'; at++) {
-                at += *at == '\\';
-            }
+            at = closing_quote(at, end);
         } else if (c == '[' || c == '{') {
             depth++;
         } else if (depth == 0 && (c == ',' || c == ':' || c == ']' || c == '}')) {
@@ -52,12 +61,13 @@ bool lmsg_json_next(lmsg_json container, size_t *position, lmsg_json *name, lmsg
         *position >= container.text.length) {
         return false;
     }
+    const char *end = container.text.data + container.text.length;
     const char *cursor = container.text.data + LMSG_MAX(*position, 1);
-    const lmsg_json first = take_part(&cursor);
+    const lmsg_json first = take_part(&cursor, end);
     if (first.text.length == 0) {
         return false;
     }
-    *value = kind == LMSG_JSON_OBJECT ? take_part(&cursor) : first;
+    *value = kind == LMSG_JSON_OBJECT ? take_part(&cursor, end) : first;
     if (name) {
         *name = kind == LMSG_JSON_OBJECT ? first : (lmsg_json){0};
     }
