@@ -3,6 +3,7 @@
 #include "log/recorder.h"
 
 #include "platform/platform.h"
+#include "recovery/prune.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -97,8 +98,8 @@ static void write_header(const lmsg_recorder *recorder, const char *name, const 
     header->state = LMSG_RECORDER_RUNNING;
 }
 
-bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char *name,
-                        const char *run) {
+static bool open_once(lmsg_recorder *recorder, const char *folder, const char *name,
+                      const char *run) {
     *recorder = LMSG_NO_RECORDER;
     char *header = folder ? create_file(recorder, folder, name) : NULL;
     char *body = map_region(recorder, HISTORY_OFFSET, BODY_SIZE);
@@ -114,6 +115,17 @@ bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char 
     recorder->shared_ring = recorder->history + LMSG_HISTORY_SIZE;
     write_header(recorder, name, run);
     return true;
+}
+
+bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char *name,
+                        const char *run) {
+    const bool opened = open_once(recorder, folder, name, run);
+    if (atomic_load(&recorder->error) != ENOSPC) {
+        return opened;
+    }
+    lmsg_recorder_close(recorder);
+    lmsg_prune_for_room(folder);
+    return open_once(recorder, folder, name, run);
 }
 
 void lmsg_recorder_publish(lmsg_recorder *recorder, const char *address) {

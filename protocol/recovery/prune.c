@@ -34,6 +34,7 @@ typedef struct folder_survey {
     size_t count;
     size_t capacity;
     size_t untrimmed;
+    bool needs_room;
 } folder_survey;
 
 /* One of an unknown version, or a damaged one, counts as an exit of long ago. A file that is no
@@ -48,8 +49,10 @@ static void note_recorder(folder_survey *survey, const lmsg_stem *stem) {
         lmsg_recorder_file_load(&file, lmsg_stem_path_of(stem, LMSG_STEM_RECORDER).text);
     if (is_dead_recorder(&file) &&
         lmsg_grow(&survey->runs, &survey->capacity, survey->count + 1, sizeof *survey->runs)) {
-        /* A heartbeat from the future is from before a reboot. */
-        const bool recent = file.game.heartbeat_ns <= lmsg_clock_steady_ns();
+        /* A heartbeat from the future is from before a reboot. A recorder with no lines must not
+         * take the latest one's place. */
+        const bool recent =
+            file.game.heartbeat_ns <= lmsg_clock_steady_ns() && !lmsg_recorder_is_hollow(&file);
         dead_run *run = &survey->runs[survey->count++];
         *run = (dead_run){
             .stem = *stem,
@@ -82,10 +85,10 @@ static bool is_abandoned_draft(const char *path) {
     return !locked && (size > 0 || is_older(path, DRAFT_PATIENCE_NS));
 }
 
-static void remove_if_abandoned(const lmsg_stem *stem, lmsg_stem_file kind) {
+static void remove_if_abandoned(const lmsg_stem *stem, lmsg_stem_file kind, bool needs_room) {
     const lmsg_stem_path path = lmsg_stem_path_of(stem, kind);
     if (kind == LMSG_STEM_DRAFT ? is_abandoned_draft(path.text)
-                                : is_older(path.text, TRIMMED_PATIENCE_NS)) {
+                                : needs_room || is_older(path.text, TRIMMED_PATIENCE_NS)) {
         lmsg_file_remove(path.text);
     }
 }
@@ -112,7 +115,7 @@ static void visit_entry(const char *entry, void *user) {
     if (kind == LMSG_STEM_RECORDER) {
         note_recorder(survey, &stem);
     } else if (kind == LMSG_STEM_DRAFT || kind == LMSG_STEM_TRIMMED) {
-        remove_if_abandoned(&stem, kind);
+        remove_if_abandoned(&stem, kind, survey->needs_room);
     } else {
         remove_if_stale(&stem, kind);
     }
@@ -203,7 +206,8 @@ static uint64_t trim(const dead_run *run) {
     return found && size == 0 ? run->size : size;
 }
 
-static void keep_within_limits(dead_run *runs, size_t count) {
+static void keep_within_limits(dead_run *runs, size_t count, bool needs_room) {
+    uint64_t limit = needs_room ? LMSG_MIB : LMSG_DEAD_BYTES_LIMIT;
     uint64_t total = 0;
     size_t kept = 0;
     sort_by_worth(runs, count);
@@ -211,7 +215,8 @@ static void keep_within_limits(dead_run *runs, size_t count) {
         const bool has_place = run->latest || kept < LMSG_DEAD_COUNT_LIMIT;
         const uint64_t size = has_place && run->needs_trimming ? trim(run) : run->size;
         /* The latest two stay even when there is no space or memory to trim them. */
-        if (run->latest || (has_place && total + size <= LMSG_DEAD_BYTES_LIMIT)) {
+        if (run->latest || (has_place && total + size <= limit)) {
+            limit += needs_room && run->latest ? size : 0;
             total += size;
             kept++;
         } else {
@@ -220,19 +225,23 @@ static void keep_within_limits(dead_run *runs, size_t count) {
     }
 }
 
-static void prune(const char *folder, size_t least_untrimmed) {
-    folder_survey survey = {.folder = folder};
+static void prune(const char *folder, size_t least_untrimmed, bool needs_room) {
+    folder_survey survey = {.folder = folder, .needs_room = needs_room};
     lmsg_folder_each(folder, visit_entry, &survey);
     if (survey.count > 0 && survey.untrimmed >= least_untrimmed) {
-        keep_within_limits(survey.runs, survey.count);
+        keep_within_limits(survey.runs, survey.count, needs_room);
     }
     lmsg_free(survey.runs);
 }
 
 void lmsg_prune(const char *folder) {
-    prune(folder, 0);
+    prune(folder, 0, false);
 }
 
 void lmsg_prune_if_overdue(const char *folder) {
-    prune(folder, OVERDUE_COUNT);
+    prune(folder, OVERDUE_COUNT, false);
+}
+
+void lmsg_prune_for_room(const char *folder) {
+    prune(folder, 0, true);
 }

@@ -21,4 +21,8 @@ void lmsg_prune(const char *folder);
  * a start, on the game's own thread, so that even a loop of crashes cannot fill the folder. */
 void lmsg_prune_if_overdue(const char *folder);
 
+/* For a game that found no room for its recorder: prunes down to the latest crash, the latest exit
+ * and 1 MiB of others. */
+void lmsg_prune_for_room(const char *folder);
+
 #endif

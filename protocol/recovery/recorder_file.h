@@ -36,6 +36,10 @@ struct lmsg_recorder_file {
 bool lmsg_recorder_file_load(lmsg_recorder_file *file, const char *path);
 void lmsg_recorder_file_release(lmsg_recorder_file *file);
 
+static inline bool lmsg_recorder_is_hollow(const lmsg_recorder_file *file) {
+    return file->header.history_offset == 0;
+}
+
 /* Follows the file's growth. */
 void lmsg_recorder_file_refresh(lmsg_recorder_file *file);
 

@@ -17,7 +17,7 @@ static bool was_overrun(const lmsg_snapshot *snapshot, const lmsg_history_bounds
 }
 
 static bool read_all(lmsg_recorder_file *file, lmsg_pending *pending, lmsg_snapshot *snapshot) {
-    if (file->header.history_offset == 0) {
+    if (lmsg_recorder_is_hollow(file)) {
         return lmsg_recorder_file_fail(file, LMSG_FAULT_HOLLOW);
     }
     lmsg_checkpoint checkpoint;

@@ -160,6 +160,35 @@ def test_a_folder_with_no_room_is_said_once(world, room_for):
     check_runs_on(world, "recorder", preexec_fn=restrict)
 
 
+def on_a_disk_of(world, megabytes, script):
+    """Runs a shell script whose runtime folder is a file system of that size."""
+    world.runtime.mkdir()
+    mount = f'mount -t tmpfs -o size={megabytes}m,mode=700 none "$LMSG_DIR" && echo mounted'
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", f"{mount} || exit; {script}"]
+    env = {**world.env, "TORRENT": program("torrent_posix")}
+    result = subprocess.run(command, env=env, cwd=world.path, capture_output=True, text=True)
+    if not result.stdout.startswith("mounted"):
+        pytest.skip("this system lets no test mount a file system of its own")
+    return result
+
+
+def test_a_full_disk_is_said_once_and_is_no_sigbus(world):
+    result = on_a_disk_of(world, 5, '"$TORRENT" counts 4 0 30000; echo $?; msgcon dump')
+    assert result.stdout.split() == ["mounted", "0"]
+    warning, refusal = result.stderr.splitlines()
+    assert "No space left" in warning and "folder was full" in refusal
+
+
+def test_dead_games_make_room_for_a_live_one(world):
+    script = """
+        for end in kill kill kill; do "$TORRENT" counts 1 2 100 $end; done 2>/dev/null
+        "$TORRENT" counts 1 0 0
+        head -c 99M /dev/zero > "$LMSG_DIR/filler" 2>/dev/null
+        "$TORRENT" counts 1 0 3 && msgcon dump --count"""
+    result = on_a_disk_of(world, 64, script)
+    assert result.stdout.split() == ["mounted", "4"] and "No space" not in result.stderr
+
+
 def test_a_game_with_no_room_for_a_recorder_is_still_found(world):
     def restrict():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))

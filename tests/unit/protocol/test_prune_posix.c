@@ -129,6 +129,15 @@ static void crashes_do_not_push_out_the_latest_exit(void **state) {
     assert_true(!exists(1) && exists(2) && !exists(3) && exists(4));
 }
 
+static void a_game_that_needs_room_leaves_the_latest_and_the_small(void **state) {
+    (void)state;
+    for (uint32_t pid = 1; pid <= 5; pid++) {
+        add_run(pid, pid > 3, pid == 1 ? 1 : 2000);
+    }
+    lmsg_prune_for_room(folder);
+    assert_true(exists(1) && !exists(2) && exists(3) && !exists(4) && exists(5));
+}
+
 static void trimming_keeps_the_first_and_the_last_of_too_many_lines(void **state) {
     (void)state;
     add_run(1, false, 20000);
@@ -193,6 +202,7 @@ int main(void) {
         FOLDER_TEST(a_claimed_stem_is_neither_handed_out_nor_pruned),
         FOLDER_TEST(past_the_count_the_oldest_exits_go_first),
         FOLDER_TEST(crashes_do_not_push_out_the_latest_exit),
+        FOLDER_TEST(a_game_that_needs_room_leaves_the_latest_and_the_small),
         FOLDER_TEST(trimming_keeps_the_first_and_the_last_of_too_many_lines),
         FOLDER_TEST(an_open_recorder_stays_readable_when_it_is_trimmed),
         FOLDER_TEST(a_failed_allocation_costs_no_recorder),
