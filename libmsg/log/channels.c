@@ -7,8 +7,9 @@
 
 #include <stdlib.h>
 
+/* Only the pages that hold a channel take memory. */
 enum {
-    BUCKET_COUNT = 1024
+    BUCKET_COUNT = 32768
 };
 
 typedef struct rule {

@@ -21,7 +21,8 @@ def processor_seconds() -> float:
 
 def run_and_dump(job: str, size: int) -> Figures:
     name, *arguments = job.format(size).split()
-    commands = {"run": [str(BUILD / "tests" / "support" / name), *arguments], "dump": [MSGCON, "dump"]}
+    game = [str(BUILD / "tests" / "support" / name), *arguments]
+    commands = {"run": game, "dump": [MSGCON, "dump"]}
     taken: Figures = {}
     with scratch() as place:
         for step, command in commands.items():
