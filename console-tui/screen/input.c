@@ -109,7 +109,7 @@ static void click(console *self, int32_t x, int32_t y) {
 }
 
 static void turn_wheel(console *self, const key *turned) {
-    const movement how = turned->type == KEY_TYPE_WHEEL_UP ? MOVE_WHEEL_UP : MOVE_WHEEL_DOWN;
+    const int32_t how = turned->type == KEY_TYPE_WHEEL_UP ? MOVE_WHEEL_UP : MOVE_WHEEL_DOWN;
     if (rect_holds(self->log.area, turned->x, turned->y)) {
         log_move(self, how);
     } else if (self->log.area.height > 0 && turned->x < self->log.area.x) {

@@ -162,6 +162,7 @@ def flooding(table: Table, place: Place) -> None:
 
 def idling(table: Table, place: Place) -> None:
     with console(place, "-g", "engine-stub") as screen:
+        screen.drain(IDLE_SECONDS)  # at first a client looks for its game eagerly
         table.row("idle, waiting for a game", screen.percent_of_a_core(), "% of a core", at_most=0.5)
         with running([ENGINE_STUB, "--paused"], place.env):
             screen.shows(b"", b"running", pause=0.1)

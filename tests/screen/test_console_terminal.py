@@ -130,7 +130,8 @@ def test_with_no_terminal_it_points_to_tail(world):
     [
         (["open", "absent.log"], {}, "absent.log"),
         (["open", "wide.log"], {}, "UTF-16"),
-        ([], {"TERM": "no-such-terminal"}, "unknown terminal"),
+        # A newterm that fails leaks inside ncurses.
+        ([], {"TERM": "no-such", "LSAN_OPTIONS": "detect_leaks=0"}, "unknown terminal"),
     ],
 )
 def test_what_cannot_be_opened_is_an_error(world, shell, arguments, env, cause):

@@ -113,9 +113,9 @@ void levels_draw(console *self, rect area) {
     static const char *const times[TIME_STYLE_COUNT] = {"", "time since start", "time deltas"};
 
     pen to = pen_at(&self->canvas, area, 0);
-    for (uint8_t level = area.width < 60 ? self->view.level : 0; level < LMSG_LEVEL_COUNT;
-         level++) {
-        draw_level(self, &to, level, self->store.kinds.level_counts[level]);
+    const int first = area.width < 60 ? self->view.level : 0;
+    for (int level = first; level < LMSG_LEVEL_COUNT; level++) {
+        draw_level(self, &to, (uint8_t)level, self->store.kinds.level_counts[level]);
     }
     pen mode = pen_take_right(&to, (int32_t)strlen(times[self->log.time]) + 1);
     pen_text(&mode, INK_FAINT, times[self->log.time]);

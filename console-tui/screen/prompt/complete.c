@@ -140,8 +140,8 @@ bool complete_filter(console *self, lmsg_slice line) {
     for (const origin *each = kinds->origins; each; each = each->earlier) {
         offer_term(self, typed, "game:", lmsg_slice_of(each->name));
     }
-    for (uint8_t level = 0; level < LMSG_LEVEL_COUNT; level++) {
-        offer_term(self, typed, "level>=", lmsg_slice_of(lmsg_level_name(level)));
+    for (int level = 0; level < LMSG_LEVEL_COUNT; level++) {
+        offer_term(self, typed, "level>=", lmsg_slice_of(lmsg_level_name((uint8_t)level)));
     }
     return true;
 }

@@ -137,7 +137,7 @@ const prompt_traits prompt_kinds[PROMPT_KIND_COUNT] = {
     [PROMPT_SAVE] = {"save as", "a new file for the lines that are shown", .accept = save_view},
     [PROMPT_VARIABLE_SEARCH] = {"variables", "part of a name or its help; * for the changed ones",
                                 .initial = variable_search, .change = change_variable_search},
-    [PROMPT_FUNCTION_KEY] = {"bind", "press a key from F1 to F12", MEMORY_NONE},
+    [PROMPT_FUNCTION_KEY] = {"bind", "press a key from F1 to F12", .memory = MEMORY_NONE},
     [PROMPT_BINDING] = {"bind", "a command; none unbinds the key", MEMORY_COMMANDS,
                         .accept = bind_command, .complete = complete_command},
 };

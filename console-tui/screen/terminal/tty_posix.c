@@ -32,7 +32,8 @@ static int open_device(void) {
 
 bool tty_is_available(void) {
     const char *type = getenv("TERM");
-    const int device = isatty(STDOUT_FILENO) && type && strcmp(type, "dumb") ? open_device() : -1;
+    const int device =
+        isatty(STDOUT_FILENO) && type && strcmp(type, "dumb") != 0 ? open_device() : -1;
     return device >= 0 && close(device) == 0;
 }
 

@@ -179,7 +179,7 @@ static void lines_read_back_and_counts_follow_as_the_spool_wraps(void **state) {
         }
     }
     kinds_tally(&self->store.kinds);
-assert_memory_equal(self->store.kinds.level_counts, expected, sizeof expected);
+    assert_memory_equal(self->store.kinds.level_counts, expected, sizeof expected);
     finish(self);
 }
 
