@@ -4,7 +4,8 @@
 #include "control/bus.h"
 #include "control/records.h"
 
-static inline int publish(lmsg_type *type, const lmsg_site *site, const void *message, bool sent) {
+static LMSG_ALWAYS_INLINE int publish(lmsg_type *type, const lmsg_site *site, const void *message,
+                                      bool sent) {
     uint64_t frame;
     const bool heard = atomic_load_explicit(&type->listeners, memory_order_relaxed) != NULL;
     const int status = heard ? lmsg_bus_post(type, message, sent, &frame) : 0;
@@ -52,12 +53,11 @@ int lmsg_plot_declare(void) {
 }
 
 void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
-    int error;
-    const lmsg_type *type =
-        !lmsg_log_forked && lmsg_plot_declare() == 0 ? lmsg_type_of(&plot_declared, &error) : NULL;
-    if (!type) {
+    if (lmsg_log_forked || lmsg_plot_declare() != 0) {
         return;
     }
+    const lmsg_type *type =
+        atomic_load_explicit(lmsg_type_registered(&plot_declared), memory_order_acquire);
     /* The public header has no atomic types. The releases pair with the acquires here and there. */
     const lmsg_site *_Atomic *registered = (const lmsg_site *_Atomic *)&site->registered;
     const lmsg_site *known = atomic_load_explicit(registered, memory_order_acquire);

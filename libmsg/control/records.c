@@ -27,8 +27,8 @@ const lmsg_site *lmsg_record_site(const char *type, uint8_t level, const char *c
     return site;
 }
 
-static LMSG_NOINLINE lmsg_entry *
-begin_with_strings(const lmsg_site *site, const lmsg_schema *schema, const void *message) {
+lmsg_entry *lmsg_record_begin_with_strings(const lmsg_site *site, const lmsg_schema *schema,
+                                           const void *message) {
     lmsg_schema_sizes sizes;
     lmsg_schema_measure(schema, message, &sizes);
     lmsg_entry *entry = lmsg_log_begin(site, sizes.payload);
@@ -37,24 +37,6 @@ begin_with_strings(const lmsg_site *site, const lmsg_schema *schema, const void 
         lmsg_schema_copy(schema, message, &sizes, entry + 1);
     }
     return entry;
-}
-
-bool lmsg_record_write(const lmsg_site *site, const lmsg_schema *schema, const void *message,
-                       const uint64_t *frame) {
-    lmsg_entry *entry;
-    if (schema->string_count > 0) {
-        entry = begin_with_strings(site, schema, message);
-    } else if ((entry = lmsg_log_begin(site, schema->size))) {
-        memcpy(entry + 1, message, schema->size);
-    }
-    if (!entry) {
-        return false;
-    }
-    if (frame) {
-        entry->frame = *frame;
-    }
-    lmsg_log_commit(entry);
-    return true;
 }
 
 typedef struct command_record {

@@ -8,29 +8,11 @@
 #include "control/refuse.h"
 #include "log/channels.h"
 
-typedef struct lmsg_source {
-    uintptr_t file; /* only compared: its module may be gone */
-    uint32_t line;
-    const lmsg_site *site;
-    const struct lmsg_source *next;
-    struct lmsg_source *next_of_type;
-} lmsg_source;
-
 /* Every type there has been, by key. Under the registry's lock. */
 static lmsg_map known_types;
 
-/* What a declaration that was refused points to, so that it is reported once. */
-static lmsg_type refused;
-
-/* The public header has no atomic types. Both fields are stored with release and loaded with
- * acquire, so that another thread sees what they point to whole. */
-static lmsg_type *_Atomic *registered_field(lmsg_type_ *declared) {
-    return (lmsg_type * _Atomic *)&declared->registered;
-}
-
-static const lmsg_source *_Atomic *sources_field(const void **sources) {
-    return (const lmsg_source *_Atomic *)sources;
-}
+/* The sources of a declaration that was refused, so that it is reported once. */
+static const lmsg_source refused;
 
 static void destroy(lmsg_item *item) {
     lmsg_type *type = (lmsg_type *)item;
@@ -130,13 +112,13 @@ static int declare(lmsg_type_ *declared, lmsg_buffer *error) {
         destroy(&fresh->item);
     }
     if (status == 0 && (status = type ? lmsg_type_list(type) : LMSG_ERROR_MEMORY) == 0) {
-        atomic_store_explicit(registered_field(declared), type, memory_order_release);
+        atomic_store_explicit(lmsg_type_registered(declared), type, memory_order_release);
     }
     return status;
 }
 
 int lmsg_type_declare_own(lmsg_type_ *declared) {
-    return atomic_load_explicit(registered_field(declared), memory_order_acquire)
+    return atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire)
                ? 0
                : declare(declared, NULL);
 }
@@ -163,47 +145,36 @@ int lmsg_declare_(lmsg_type_ *declared) {
         status = declare(declared, &error);
     }
     if (status == LMSG_ERROR_INVALID) {
-        atomic_store_explicit(registered_field(declared), &refused, memory_order_release);
+        atomic_store_explicit(lmsg_type_sources(&declared->sources), &refused,
+                              memory_order_relaxed);
     }
     return lmsg_refuse(status, "declare the type", declared->name, &error);
 }
 
-lmsg_type *lmsg_type_of(lmsg_type_ *declared, int *error) {
-    lmsg_type *type = atomic_load_explicit(registered_field(declared), memory_order_acquire);
-    if (LMSG_UNLIKELY(lmsg_log_forked || type == &refused)) {
-        *error = lmsg_log_forked ? LMSG_ERROR_STATE : LMSG_ERROR_INVALID;
-        return NULL;
+int lmsg_type_declare_late(lmsg_type_ *declared) {
+    if (lmsg_log_forked) {
+        return LMSG_ERROR_STATE;
     }
-    if (LMSG_UNLIKELY(!type) && (*error = lmsg_declare_(declared)) == 0) {
-        type = atomic_load_explicit(registered_field(declared), memory_order_acquire);
-    }
-    return type;
+    return atomic_load_explicit(lmsg_type_sources(&declared->sources), memory_order_relaxed) ==
+                   &refused
+               ? LMSG_ERROR_INVALID
+               : lmsg_declare_(declared);
 }
 
-static LMSG_NOINLINE const lmsg_site *add_source(lmsg_type *type, const void **sources,
-                                                 const char *file, uint32_t line) {
+const lmsg_site *lmsg_type_add_source(lmsg_type *type, const void **sources, const char *file,
+                                      uint32_t line) {
     const lmsg_site *site = lmsg_record_site(type->item.name.data, type->level, type->channel,
                                              &type->schema, file, line);
     lmsg_source *source = site ? lmsg_allocate(sizeof *source) : NULL;
     if (source) {
         lmsg_registry_lock();
-        *source = (lmsg_source){(uintptr_t)file, line, site,
-                                atomic_load_explicit(sources_field(sources), memory_order_relaxed),
-                                type->all_sources};
+        *source =
+            (lmsg_source){(uintptr_t)file, line, site,
+                          atomic_load_explicit(lmsg_type_sources(sources), memory_order_relaxed),
+                          type->all_sources};
         type->all_sources = source;
-        atomic_store_explicit(sources_field(sources), source, memory_order_release);
+        atomic_store_explicit(lmsg_type_sources(sources), source, memory_order_release);
         lmsg_registry_unlock();
     }
     return site;
-}
-
-const lmsg_site *lmsg_type_site(lmsg_type *type, const void **sources, const char *file,
-                                uint32_t line) {
-    const lmsg_source *source = atomic_load_explicit(sources_field(sources), memory_order_acquire);
-    for (; source; source = source->next) {
-        if (source->line == line && source->file == (uintptr_t)file) {
-            return source->site;
-        }
-    }
-    return add_source(type, sources, file, line);
 }

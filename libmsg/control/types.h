@@ -9,6 +9,15 @@
 
 #include <lmsg.h>
 
+/* A line of source that publishes a type. */
+typedef struct lmsg_source {
+    uintptr_t file; /* only compared: its module may be gone */
+    uint32_t line;
+    const lmsg_site *site;
+    const struct lmsg_source *next;
+    struct lmsg_source *next_of_type;
+} lmsg_source;
+
 typedef struct lmsg_type {
     lmsg_item item;
     lmsg_buffer key; /* the name, a zero byte and the encoded schema */
@@ -26,17 +35,49 @@ typedef struct lmsg_type {
     struct lmsg_listener *_Atomic listeners;
 } lmsg_type;
 
-/* The declaration's type, registering it if need be. Null, with *error set, on failure. */
-lmsg_type *lmsg_type_of(lmsg_type_ *declared, int *error);
-
 /* Registers a type that libmsg itself declares, whose name a game may not use. */
 int lmsg_type_declare_own(lmsg_type_ *declared);
 
 /* Puts it on the consoles' lists, in place of any other of its name. */
 int lmsg_type_list(lmsg_type *type);
 
+/* The public header has no atomic types. Both fields are stored with release and loaded with
+ * acquire, so that another thread sees what they point to whole. */
+static inline lmsg_type *_Atomic *lmsg_type_registered(lmsg_type_ *declared) {
+    return (lmsg_type * _Atomic *)&declared->registered;
+}
+
+static inline const lmsg_source *_Atomic *lmsg_type_sources(const void **sources) {
+    return (const lmsg_source *_Atomic *)sources;
+}
+
+/* The slow halves of what follows. */
+int lmsg_type_declare_late(lmsg_type_ *declared);
+const lmsg_site *lmsg_type_add_source(lmsg_type *type, const void **sources, const char *file,
+                                      uint32_t line);
+
+/* The declaration's type, registering it if need be. Null, with *error set, on failure. */
+static inline lmsg_type *lmsg_type_of(lmsg_type_ *declared, int *error) {
+    lmsg_type *type = atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire);
+    if (LMSG_LIKELY(type && !lmsg_log_forked)) {
+        return type;
+    }
+    *error = lmsg_type_declare_late(declared);
+    return *error == 0 ? atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire)
+                       : NULL;
+}
+
 /* The site for records from one line of source, remembered in *sources. Null on failure. */
-const lmsg_site *lmsg_type_site(lmsg_type *type, const void **sources, const char *file,
-                                uint32_t line);
+static inline const lmsg_site *lmsg_type_site(lmsg_type *type, const void **sources,
+                                              const char *file, uint32_t line) {
+    const lmsg_source *source =
+        atomic_load_explicit(lmsg_type_sources(sources), memory_order_acquire);
+    for (; source; source = source->next) {
+        if (source->line == line && source->file == (uintptr_t)file) {
+            return source->site;
+        }
+    }
+    return lmsg_type_add_source(type, sources, file, line);
+}
 
 #endif

@@ -186,9 +186,11 @@ LMSG_API void lmsg_set_wake(void (*wake)(void *user), void *user);
 #define LMSG_FIELD(member, help) LMSG_FIELD_(member, LMSG_KNOWN_KIND_, "", help)
 #define LMSG_FIELD_AS(member, rules, help) LMSG_FIELD_(member, LMSG_KIND_, rules, help)
 
-/* Any thread. Records a message, given as a value, and queues a copy for the type's listeners.
- * LMSG_ERROR_FULL if 262,144 messages or 64 MiB are already queued or kept. */
-#define LMSG_PUBLISH(Type, ...) Type##_lmsg_publish_(__FILE__, __LINE__, __VA_ARGS__)
+/* Any thread. Records a message, given as a variable or a literal, and queues a copy for the type's
+ * listeners, which takes a short lock. LMSG_ERROR_FULL if 262,144 messages or 64 MiB are already
+ * queued or kept. */
+#define LMSG_PUBLISH(Type, ...) \
+    Type##_lmsg_publish_(__FILE__, __LINE__, LMSG_REFER_(Type, __VA_ARGS__))
 
 /* A listener is a void function(const Type *message, void *user). Messages arrive in the order of
  * publishing, as the frame that their record carries ends; the pointer is good for the call. */

@@ -81,7 +81,9 @@ template <> struct lmsg_kind_<const char *> : lmsg_kind_<char *> {};
 
 #define LMSG_KIND_(object) lmsg_kind_<std::remove_reference_t<decltype(object)>>::value
 #define LMSG_FUNCTION_CAST_(type, function) reinterpret_cast<type>(function)
-#define LMSG_BY_VALUE_(Type) const Type &
+#define LMSG_REFERENCE_(Type) const Type &
+#define LMSG_REFER_(Type, ...) __VA_ARGS__
+#define LMSG_REFERRED_(reference) (&(reference))
 #define LMSG_ASSERT_PLAIN_(Type)                                                  \
     static_assert(std::is_trivially_copyable<Type>::value && alignof(Type) <= 16, \
                   "a message must be a plain struct, aligned to 16 bytes at most")
@@ -112,7 +114,10 @@ template <> struct lmsg_kind_<const char *> : lmsg_kind_<char *> {};
              default: 0)
 /* clang-format on */
 #define LMSG_FUNCTION_CAST_(type, function) ((type)(function))
-#define LMSG_BY_VALUE_(Type) const Type
+/* By address, since copying a struct that has just been filled stalls the processor. */
+#define LMSG_REFERENCE_(Type) const Type *
+#define LMSG_REFER_(Type, ...) _Generic((__VA_ARGS__), Type : &(__VA_ARGS__))
+#define LMSG_REFERRED_(reference) (reference)
 #define LMSG_ASSERT_PLAIN_(Type) \
     _Static_assert(_Alignof(Type) <= 16, "a message must be aligned to 16 bytes at most")
 #endif
@@ -168,8 +173,9 @@ template <> struct lmsg_kind_<const char *> : lmsg_kind_<char *> {};
         lmsg_declare_(Type##_lmsg_type_());                                                       \
     }                                                                                             \
     LMSG_INLINE_ int Type##_lmsg_publish_(const char *lmsg_file_, uint32_t lmsg_line_,            \
-                                          LMSG_BY_VALUE_(Type) lmsg_message_) {                   \
-        return lmsg_publish_(Type##_lmsg_type_(), &lmsg_message_, lmsg_file_, lmsg_line_);        \
+                                          LMSG_REFERENCE_(Type) lmsg_message_) {                  \
+        return lmsg_publish_(Type##_lmsg_type_(), LMSG_REFERRED_(lmsg_message_), lmsg_file_,      \
+                             lmsg_line_);                                                         \
     }                                                                                             \
     LMSG_INLINE_ void Type##_lmsg_relay_(lmsg_function_ *lmsg_listener_,                          \
                                          const void *lmsg_message_, void *lmsg_user_) {           \
