@@ -5,10 +5,8 @@
 #include "run/run.h"
 
 /* `viewer` is a socket to the process that shows the console, or -1. The host writes a byte there
- * once it can be attached to, and ends the program when that socket closes.
- *
- * Returns the exit code. After a crash it ends the process instead, without stopping libmsg, so
- * that consoles and the recorder show a crash too. */
+ * once it can be attached to, and ends the program when that socket closes. Returns the exit code.
+ */
 int host_run(const run_options *options, int viewer);
 
 #endif

@@ -23,7 +23,6 @@ enum {
     PREVIEW_MS = 1000,    /* how long a line with no end may wait to be shown */
     QUIT_GRACE_MS = 5000, /* from SIGTERM to SIGKILL, when the console is closed */
     LINGER_MS = 1000,     /* the same for what the program leaves behind */
-    CRASH_DELIVERY_MS = 100,
 };
 
 #define NEVER UINT64_MAX
@@ -259,8 +258,7 @@ static int start_hosting(host *self) {
 static int leave(const host *self, ending end) {
     signals_release(CAUGHT, LMSG_COUNT_OF(CAUGHT));
     if (end.is_crash) {
-        lmsg_flush();
-        poll(NULL, 0, CRASH_DELIVERY_MS); /* for the log file and readers on other machines */
+        lmsg_stop_crashed();
     } else {
         lmsg_stop();
     }
@@ -268,9 +266,6 @@ static int leave(const host *self, ending end) {
     if (error != 0 && error != EPIPE) {
         self->options->complain("cannot pass the output through: %s", strerror(error));
         end.code = end.code ? end.code : RUN_CANNOT_HOST;
-    }
-    if (end.is_crash) {
-        _exit(end.code);
     }
     return end.code;
 }

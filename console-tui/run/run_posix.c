@@ -1,5 +1,5 @@
 /* With a console, the host is a child in a session of its own. The program's output is then drained
- * even while the console is suspended, and a crash ends the host but leaves the console open. */
+ * even while the console is suspended, and the host can end while the console stays open. */
 #include "run/host.h"
 
 #include <errno.h>

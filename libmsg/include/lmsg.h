@@ -78,6 +78,10 @@ LMSG_API int lmsg_start(const lmsg_config *config);
 /* Any thread. Delivers what was logged, then disconnects. exit() does the same by itself. */
 LMSG_API void lmsg_stop(void);
 
+/* As lmsg_stop, but consoles and the recorder show the run as crashed: for a fatal error. Not for a
+ * signal handler, where nothing needs calling. */
+LMSG_API void lmsg_stop_crashed(void);
+
 /* Makes libmsg take its heap memory from `resize`, which acts as realloc does and frees when
  * new_size is 0. It is called on any thread, must align to 16 bytes and must not log. Null restores
  * the C library's. A block always goes back to the allocator that it came from. */

@@ -31,6 +31,7 @@ struct lmsg_service {
     lmsg_thread *thread;
     lmsg_thread *pruner;
     lmsg_mutex starting; /* held until the fields above are final */
+    bool crashed;        /* set before `stopping` */
     _Atomic bool stopping;
 };
 
@@ -79,8 +80,10 @@ static void serve(lmsg_service *service) {
         busy = turn(service, busy, true);
     }
     lmsg_rings_close();
-    atomic_store(&service->recorder.header->state, LMSG_RECORDER_EXITED);
-    lmsg_server_close(service->server);
+    if (!service->crashed) {
+        atomic_store(&service->recorder.header->state, LMSG_RECORDER_EXITED);
+    }
+    lmsg_server_close(service->server, !service->crashed);
     for (busy = true; !lmsg_server_is_closed(service->server);) {
         busy = turn(service, busy, false);
     }
@@ -196,14 +199,15 @@ int lmsg_service_start(const lmsg_config *config, lmsg_service **started) {
     if (error == 0) {
         *started = service;
     } else if (has_loop) {
-        lmsg_service_stop(service);
+        lmsg_service_stop(service, false);
     } else {
         lmsg_free(service);
     }
     return error;
 }
 
-void lmsg_service_stop(lmsg_service *service) {
+void lmsg_service_stop(lmsg_service *service, bool crashed) {
+    service->crashed = crashed;
     atomic_store(&service->stopping, true);
     wake(service);
     if (service->thread) {

@@ -11,7 +11,7 @@ typedef struct lmsg_service lmsg_service;
 /* The config has the environment applied. Returns 0 or a public error code. */
 int lmsg_service_start(const lmsg_config *config, lmsg_service **started);
 
-/* Delivers what was logged, and frees it. */
-void lmsg_service_stop(lmsg_service *service);
+/* Delivers what was logged, and frees it. With `crashed`, nothing says that the run ended well. */
+void lmsg_service_stop(lmsg_service *service, bool crashed);
 
 #endif

@@ -97,7 +97,7 @@ int lmsg_start(const lmsg_config *config) {
     return error;
 }
 
-void lmsg_stop(void) {
+static void stop(bool crashed) {
     /* A signal handler that exits from within libmsg leaves the last lines to the recorder. */
     if (lmsg_log_forked || lmsg_this_writer.internal || lmsg_mutex_any_held()) {
         return;
@@ -105,10 +105,18 @@ void lmsg_stop(void) {
     lmsg_mutex_lock(&lock);
     if (service) {
         lmsg_control_stop();
-        lmsg_service_stop(service);
+        lmsg_service_stop(service, crashed);
         service = NULL;
     }
     lmsg_mutex_unlock(&lock);
+}
+
+void lmsg_stop(void) {
+    stop(false);
+}
+
+void lmsg_stop_crashed(void) {
+    stop(true);
 }
 
 void lmsg_set_allocator(void *(*resize)(void *block, size_t old_size, size_t new_size, void *user),

@@ -15,6 +15,10 @@ int lmsg_start(const lmsg_config *config) {
     return 0;
 }
 
+void lmsg_stop_crashed(void) {
+    lmsg_stop();
+}
+
 void lmsg_stop(void) {
     if (atomic_exchange(&started, false)) {
         lmsg_control_stop();

@@ -169,7 +169,7 @@ static void consider_leaving(lmsg_connection *connection) {
     const bool is_reader = connection->feed.history != NULL;
     if (server->phase == LMSG_SERVER_DRAINING) {
         if (has_all_replies(connection) && !lmsg_feed_is_behind(&connection->feed)) {
-            if (is_reader || connection->speaks_json) {
+            if (server->says_bye && (is_reader || connection->speaks_json)) {
                 lmsg_rpc_write_bye(&link->out, lmsg_history_next_seq(server->history) - 1);
             }
             lmsg_connection_leave(connection);

@@ -153,7 +153,9 @@ static void fill_inbox(lmsg_log_file *log) {
         if (lmsg_feed_is_behind(&log->feed)) {
             lmsg_buffer_append_slice(inbox, lmsg_feed_take(&log->feed, inbox));
         } else if (server->phase == LMSG_SERVER_DRAINING) {
-            lmsg_rpc_write_bye(inbox, seq - 1);
+            if (server->says_bye) {
+                lmsg_rpc_write_bye(inbox, seq - 1);
+            }
             log->has_bye = !inbox->failed;
         } else {
             break;

@@ -188,7 +188,8 @@ void lmsg_server_begin_stop(lmsg_server *server) {
     lmsg_token_remove(server);
 }
 
-void lmsg_server_close(lmsg_server *server) {
+void lmsg_server_close(lmsg_server *server, bool says_bye) {
+    server->says_bye = says_bye;
     server->phase = LMSG_SERVER_DRAINING;
 }
 

@@ -40,7 +40,7 @@ void lmsg_server_begin_stop(lmsg_server *server);
 
 /* All is formatted: finish sending, say bye, and close every handle. The caller turns the loop and
  * calls lmsg_server_step until lmsg_server_is_closed, and then frees the server. */
-void lmsg_server_close(lmsg_server *server);
+void lmsg_server_close(lmsg_server *server, bool says_bye);
 bool lmsg_server_is_closed(const lmsg_server *server);
 void lmsg_server_free(lmsg_server *server);
 

@@ -19,6 +19,7 @@ struct lmsg_server {
     uv_loop_t *loop;
     lmsg_history *history;
     lmsg_server_phase phase;
+    bool says_bye;
     uint64_t stop_by_ms;
 
     /* What `hello` tells. */

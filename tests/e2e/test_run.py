@@ -97,7 +97,7 @@ def test_the_exit_status_is_the_programs(world):
 
 
 def test_a_crash_just_after_the_last_line_shows_as_a_crash(world):
-    game = host(world, "--", FOREIGN, stderr=subprocess.PIPE)
+    game = host(world, "--", FOREIGN, stderr=subprocess.PIPE, env={"LMSG_FILE": "run.log"})
     tail = world.start("msgcon", "tail", stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     assert "ready" in tail.stdout.readline()
     world.msgcon("exec", "crash")
@@ -106,6 +106,7 @@ def test_a_crash_just_after_the_last_line_shows_as_a_crash(world):
     *_, last, verdict = records(world)
     assert last.body == "the last line" and verdict.level == 5 and "signal 11" in verdict.body
     assert "crashed" in world.msgcon("list").stdout
+    assert (world.path / "run.log").read_text().endswith(f"\t{verdict.body}\n")
 
 
 @pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "QUIT", "USR1", "USR2"])

@@ -14,7 +14,7 @@ def test_the_console_commands_the_program_and_quitting_ends_it(world, console):
     terminal.type(":hello there\r")
     terminal.expect("got <hello there>")
     terminal.press("Escape")
-    terminal.expect(r"\? help", without=r"^ ?:")
+    terminal.expect("q quit")
     terminal.press("q")
     assert terminal.exit_code() == 0 and terminal.is_restored()
     assert not Path("/proc", (world.path / "pid").read_text().strip()).exists()
