@@ -14,7 +14,7 @@ CLIENT: str = program("commands_client_posix")
 @contextmanager
 def game(place: Place, names: int) -> Iterator[str]:
     """Runs a game that pumps freely, and gives its socket."""
-    command = [program("commands_game_posix"), str(names)]
+    command = [program("commands_game"), str(names)]
     with running(command, place.env, stdout=subprocess.PIPE) as process:
         assert process.stdout and process.stdout.readline()
         yield str(place.runtime / f"commands.{process.pid}.sock")

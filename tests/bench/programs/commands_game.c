@@ -2,7 +2,6 @@
  * of them variables and half commands. It prints a line once it listens. */
 #include <lmsg.h>
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -27,7 +26,5 @@ int main(int argc, char **argv) {
     }
     for (;;) {
         lmsg_frame();
-        /* With two cores, libmsg's thread or the client must share this one. */
-        sched_yield();
     }
 }
