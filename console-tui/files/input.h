@@ -20,4 +20,12 @@ void file_input_close(file_input *self);
 /* A count of 0 is the end. Unless told to `wait`, gives EAGAIN where it would have to. */
 int file_input_read(file_input *self, char *to, size_t room, bool wait, size_t *count);
 
+/* The length of some bytes up to and including their last line end. */
+static inline size_t file_whole_length(lmsg_slice bytes) {
+    while (bytes.length > 0 && bytes.data[bytes.length - 1] != '\n') {
+        bytes.length--;
+    }
+    return bytes.length;
+}
+
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/allocate.h"
 #include "base/bounds.h"
-#include "files/input.h"
+#include "files/ahead.h"
 #include "files/kind.h"
 #include "files/recorded.h"
 #include "files/text_log.h"
@@ -15,6 +15,7 @@
 
 enum {
     READ_SIZE = 128 * LMSG_KIB, /* small enough to be still in the cache when it is parsed */
+    LARGE_FILE = 4 * LMSG_MIB,
     MADE_BLOCK_SIZE = 256 * LMSG_KIB,
 };
 
@@ -31,6 +32,9 @@ struct file_reader {
     lmsg_buffer raw;
     size_t raw_given; /* bytes at the front that the last block held */
     bool skipping;    /* the rest of a line that is too long */
+
+    file_ahead *ahead; /* while it reads a large log, in place of `raw` */
+    bool has_read_ahead;
 
     lmsg_buffer made;
     size_t made_given;
@@ -70,6 +74,9 @@ file_reader *file_reader_open(const char *path, lmsg_buffer *error) {
 
 void file_reader_close(file_reader *reader) {
     if (reader) {
+        if (reader->ahead) {
+            file_ahead_stop(reader->ahead, &reader->raw);
+        }
         text_log_end(&reader->text);
         file_input_close(&reader->input);
         lmsg_buffer_free(&reader->path);
@@ -166,11 +173,11 @@ static lmsg_slice take_log_lines(file_reader *reader, size_t fresh) {
         lmsg_buffer_consume(&reader->raw, end ? (size_t)(end - reader->raw.data) + 1 : SIZE_MAX);
     }
     const size_t searched = reader->raw.length - LMSG_MIN(fresh, reader->raw.length);
-    for (size_t end = reader->raw.length; end > searched; end--) {
-        if (reader->raw.data[end - 1] == '\n') {
-            reader->raw_given = end;
-            return (lmsg_slice){reader->raw.data, end};
-        }
+    const size_t whole =
+        file_whole_length(lmsg_slice_after(lmsg_buffer_slice(&reader->raw), searched));
+    if (whole > 0) {
+        reader->raw_given = searched + whole;
+        return (lmsg_slice){reader->raw.data, reader->raw_given};
     }
     if (reader->raw.length <= LMSG_LINE_LIMIT) {
         return LMSG_SLICE("");
@@ -188,10 +195,30 @@ static lmsg_slice take_made_lines(file_reader *reader) {
     return lmsg_slice_first(rest, rest.length - beyond.length);
 }
 
+static lmsg_slice take_lines_ahead(file_reader *reader) {
+    if (!reader->has_read_ahead && reader->kind == FILE_KIND_LOG && !reader->skipping &&
+        reader->input.size >= LARGE_FILE) {
+        reader->has_read_ahead = true;
+        reader->ahead = file_ahead_start(&reader->input, lmsg_buffer_slice(&reader->raw));
+        reader->raw.length = reader->ahead ? 0 : reader->raw.length;
+    }
+    const lmsg_slice lines = reader->ahead ? file_ahead_next(reader->ahead) : LMSG_SLICE("");
+    reader->offset += lines.length;
+    if (reader->ahead && lines.length == 0) {
+        file_ahead_stop(reader->ahead, &reader->raw);
+        reader->ahead = NULL;
+    }
+    return lines;
+}
+
 /* Reads once, and gives a log's new lines. False if it would have had to wait. */
 static bool read_more(file_reader *reader, bool wait, lmsg_slice *block) {
     lmsg_buffer_consume(&reader->raw, reader->raw_given);
     reader->raw_given = reader->made_given = reader->made.length = 0;
+    *block = take_lines_ahead(reader);
+    if (block->length > 0) {
+        return true;
+    }
     char *room = lmsg_buffer_reserve(&reader->raw, READ_SIZE);
     size_t count = 0;
     const int cause =
@@ -217,7 +244,7 @@ static bool read_more(file_reader *reader, bool wait, lmsg_slice *block) {
         }
         *block = take_log_lines(reader, count + reader->at_end);
     }
-    if (reader->made.failed) {
+    if (reader->made.failed || reader->raw.failed) {
         fail(reader, strerror(ENOMEM));
     }
     return true;

@@ -2,6 +2,7 @@
 #include "run/transcript.h"
 
 #include "base/allocate.h"
+#include "files/input.h"
 #include "files/text_tags.h"
 
 enum {
@@ -81,20 +82,12 @@ static void deliver(transcript *self, lmsg_slice bytes) {
     text_lines_feed(&self->lines, bytes);
 }
 
-/* The length of the bytes up to and including their last line end. */
-static size_t whole_length(lmsg_slice bytes) {
-    while (bytes.length > 0 && bytes.data[bytes.length - 1] != '\n') {
-        bytes.length--;
-    }
-    return bytes.length;
-}
-
 /* What precedes a marker on its line is a prompt, or output that had no line end, and is kept. */
 static void deliver_around_markers(transcript *self, lmsg_slice lines) {
     const lmsg_slice stem = lmsg_slice_of(self->relay->marker_stem);
     for (const char *found; (found = memmem(lines.data, lines.length, stem.data, stem.length));) {
         const lmsg_slice before = lmsg_slice_first(lines, (size_t)(found - lines.data));
-        const size_t line_start = whole_length(before);
+        const size_t line_start = file_whole_length(before);
         lines = lmsg_slice_after(lines, line_start);
         const lmsg_slice line = lmsg_slice_split(&lines, '\n');
         if (relay_is_own_input(self->relay, line)) {
@@ -115,7 +108,7 @@ void transcript_take(transcript *self, lmsg_slice bytes) {
     }
     lmsg_buffer_append_slice(&self->held, bytes);
     const lmsg_slice held = lmsg_buffer_slice(&self->held);
-    const size_t whole = whole_length(held);
+    const size_t whole = file_whole_length(held);
     const size_t released = LMSG_MAX(whole, held.length - LMSG_MIN(held.length, HELD_LIMIT));
     deliver_around_markers(self, lmsg_slice_first(held, whole));
     deliver(self, lmsg_slice_after(lmsg_slice_first(held, released), whole));

@@ -140,6 +140,12 @@ def test_damaged_lines_are_counted_and_the_rest_is_read(world):
     assert "not a record: junk" in result.stderr and "2 damaged lines" in result.stderr
 
 
+@pytest.mark.parametrize("long", [0, 300_000])
+def test_a_large_file_comes_back_whole(world, long):
+    lines = [record(seq, "x" * (long if seq == 60_000 else seq % 99)) for seq in range(1, 70_000)]
+    assert dump(world, "".join(lines)[:-1], "--raw").stdout == "".join(lines)
+
+
 def test_a_file_that_shrinks_just_ends(world):
     path = world.path / "big.log"
     path.write_text("".join(record(seq, "x" * 50) for seq in range(1, 50_001)))
