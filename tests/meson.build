@@ -7,11 +7,17 @@ subdir('unit')
 subdir('support')
 
 test_environment = {'MSGCON_BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
-foreach suite : windows ? ['e2e'] : ['e2e', 'screen']
-  foreach file : run_command(list_files, suite / 'test_*.py', check: true).stdout().split()
-    test(fs.stem(file), python, suite: suite, env: test_environment, timeout: 900,
-      args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', files(file)])
+if windows
+  scripts = []
+  foreach line : fs.read('windows/selection.txt').split('\n')
+    scripts += line.endswith('.py') ? line : []
   endforeach
+else
+  scripts = run_command(list_files, 'e2e/test_*.py', 'screen/test_*.py', check: true).stdout().split()
+endif
+foreach file : scripts
+  test(fs.stem(file), python, suite: fs.parent(file), env: test_environment, timeout: 900,
+    args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', files(file)])
 endforeach
 
 if not windows
