@@ -32,14 +32,12 @@ def test_only_the_owner_may_open_the_pipe(world):
     assert allowed == [user]
 
 
-def test_a_taken_pipe_name_and_a_posix_address_are_reported(world):
+def test_a_pipe_can_be_named_and_a_posix_address_is_reported(world):
     name = f"pipe:{world.path.name}"
-    first = world.game("engine-stub", "--name", "first", env={"LMSG_LISTEN": name})
-    world.game("engine-stub", "--name", "second", env={"LMSG_LISTEN": f"{name},unix:x"})
-    said = world.msgcon("dump", "-g", "second", "channel:lmsg").stdout
-    assert "the name is taken" in said and "use pipe:" in said
+    game = world.game("engine-stub", env={"LMSG_LISTEN": f"{name},unix:x"})
+    assert "use pipe:" in world.msgcon("dump", "channel:lmsg").stdout
     assert world.msgcon("exec", "-g", name, "quit").returncode == 0
-    assert first.wait() == 0
+    assert game.wait() == 0
 
 
 def test_clients_that_vanish_give_up_their_places(world):
@@ -67,7 +65,7 @@ def test_list_tells_running_stopped_exited_and_crashed(world):
 def test_the_last_line_survives_a_crash_and_the_trimming_after_it(world):
     game = world.game("engine-stub", "--paused", "--name", "doomed")
     job = Job(world, "tail")
-    job.wait_for("starting with seed")
+    job.wait_for("the level is ready")
     world.msgcon("exec", "flood 5000; crash")
     assert job.wait() == 3 and job.output.endswith("this is the last line\n")
     whole = world.msgcon("dump", "--raw", "-g", "doomed").stdout

@@ -1,7 +1,7 @@
 /* Shows a canvas through curses. */
 #include "screen/terminal/terminal.h"
 
-#include "screen/terminal/curses_keys.h"
+#include "screen/terminal/keyboard.h"
 #include "screen/terminal/tty.h"
 
 #include <stdlib.h>
@@ -63,7 +63,7 @@ bool terminal_open(FILE *keys) {
     if (!terminal.screen) {
         return false;
     }
-    curses_keys_start();
+    keyboard_start();
     typeahead(-1);
     prepare_renditions();
     terminal_use_mouse(true);

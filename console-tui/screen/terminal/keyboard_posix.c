@@ -1,14 +1,11 @@
 /* Turns what curses reads into named keys. */
-#include "screen/terminal/curses_keys.h"
-
-#include "screen/terminal/terminal.h"
+#include "screen/terminal/keyboard.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 
 enum {
     ESCAPE = 27,
-    DELETE = 127,
     ESCAPE_DELAY_MS = 20,
     FUNCTION_KEYS = 12,
 
@@ -35,11 +32,6 @@ static const struct {
     {"\033[F", KEY_END},
 };
 
-typedef struct named_code {
-    int code;
-    const char *name;
-} named_code;
-
 static const named_code special_names[] = {
     {KEY_UP, "Up"},
     {KEY_DOWN, "Down"},
@@ -59,12 +51,7 @@ static const named_code special_names[] = {
     {0},
 };
 
-static const named_code character_names[] = {
-    {'\r', "Enter"},       {'\n', "Enter"}, {'\t', "Tab"},  {'\b', "Backspace"},
-    {DELETE, "Backspace"}, {ESCAPE, "Esc"}, {' ', "Space"}, {0},
-};
-
-void curses_keys_start(void) {
+void keyboard_start(void) {
     raw();
     noecho();
     nonl();
@@ -83,14 +70,6 @@ void terminal_use_mouse(bool wanted) {
               NULL);
 }
 
-static bool name_from(const named_code *names, int code, key *pressed) {
-    while (names->name && names->code != code) {
-        names++;
-    }
-    return names->name && snprintf(pressed->name, sizeof pressed->name, "%s", names->name);
-}
-
-/* Curses reports a burst of events as one key, so a press may lie under its release. */
 static void read_mouse(key *pressed) {
     for (MEVENT event; pressed->type == KEY_TYPE_KEY && getmouse(&event) == OK;) {
         pressed->x = event.x;
@@ -110,19 +89,7 @@ static void read_special(int code, key *pressed) {
     } else if (code > KEY_F0 && code <= KEY_F(FUNCTION_KEYS)) {
         snprintf(pressed->name, sizeof pressed->name, "F%d", code - KEY_F0);
     } else {
-        name_from(special_names, code, pressed);
-    }
-}
-
-static void read_character(uint32_t character, key *pressed) {
-    pressed->character = character;
-    if (character > DELETE || name_from(character_names, (int)character, pressed)) {
-        return;
-    }
-    if (character < ' ') {
-        snprintf(pressed->name, sizeof pressed->name, "Ctrl-%c", (char)(character + '@'));
-    } else {
-        pressed->name[0] = (char)character;
+        key_name_from(special_names, code, pressed);
     }
 }
 
@@ -145,7 +112,7 @@ bool terminal_read(key *pressed) {
     if (status == KEY_CODE_YES) {
         read_special((int)code, pressed);
     } else if (status == OK) {
-        read_character((uint32_t)code, pressed);
+        key_set_character((uint32_t)code, pressed);
     }
     return status != ERR;
 }
