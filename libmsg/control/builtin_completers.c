@@ -86,8 +86,8 @@ void lmsg_complete_level(lmsg_completion *completion, const char *argument, void
     if (strcmp(argument, "channel") == 0) {
         lmsg_channels_each(offer_channel, completion);
     }
-    for (uint8_t level = 0; level < LMSG_LEVEL_COUNT; level++) {
-        lmsg_offer(completion, lmsg_level_name(level), NULL);
+    for (int level = 0; level < LMSG_LEVEL_COUNT; level++) {
+        lmsg_offer(completion, lmsg_level_name((uint8_t)level), NULL);
     }
 }
 

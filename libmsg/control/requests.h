@@ -22,9 +22,9 @@ typedef enum lmsg_request_kind {
  * `describe` change nothing and wait for no command, so their replies may overtake. */
 typedef struct lmsg_request {
     lmsg_request_kind kind;
-    lmsg_slice text;
     bool has_deadline;
     bool has_frame;
+    lmsg_slice text;
     uint64_t deadline_ns; /* on lmsg_clock_steady_ns; it does not start after this */
     uint64_t at_frame;    /* it waits for this frame, and does not start after it */
     lmsg_slice tag;       /* any bytes that the server wants back, such as the request's id */

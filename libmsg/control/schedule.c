@@ -209,6 +209,7 @@ void lmsg_schedule_stop(void) {
         const uint64_t until_ns = lmsg_clock_steady_ns() + STOP_PATIENCE_NS;
         while (atomic_load_explicit(&game_is_running_one, memory_order_relaxed) &&
                lmsg_clock_steady_ns() < until_ns) {
+            lmsg_thread_yield();
         }
     }
     lmsg_queues_abort(choose_any, NULL, not_run_stopping,

@@ -118,9 +118,13 @@ static int declare(lmsg_type_ *declared, lmsg_buffer *error) {
 }
 
 int lmsg_type_declare_own(lmsg_type_ *declared) {
-    return atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire)
-               ? 0
-               : declare(declared, NULL);
+    if (atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire)) {
+        return 0;
+    }
+    lmsg_buffer error = {0};
+    const int status = declare(declared, &error);
+    lmsg_buffer_free(&error);
+    return status;
 }
 
 static bool is_reserved(const char *name) {

@@ -9,7 +9,7 @@ static bool is_blank(char c) {
 }
 
 static bool is_bare(char c) {
-    return !is_blank(c) && c != ';' && c != '"' && c != '\0';
+    return (uint8_t)c > ';' || (!is_blank(c) && c != ';' && c != '"' && c != '\0');
 }
 
 static size_t skip_blanks_and_comments(lmsg_slice line, size_t at) {
@@ -26,12 +26,12 @@ static size_t skip_blanks_and_comments(lmsg_slice line, size_t at) {
 
 /* A name is what can stand bare before an '=', whether it comes in a line or in an argv. */
 static size_t name_length_of(lmsg_slice text) {
-    for (size_t i = 0; i < text.length && is_bare(text.data[i]) && text.data[0] != '#'; i++) {
-        if (text.data[i] == '=') {
-            return i;
-        }
+    const char *equals = text.length > 0 ? memchr(text.data, '=', text.length) : NULL;
+    const char *end = text.data;
+    while (equals && end < equals && is_bare(*end)) {
+        end++;
     }
-    return 0;
+    return equals && end == equals && text.data[0] != '#' ? (size_t)(end - text.data) : 0;
 }
 
 static lmsg_slice read_bare(lmsg_slice line, size_t *at) {

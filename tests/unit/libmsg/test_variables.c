@@ -169,6 +169,7 @@ static void binding_is_checked_and_can_be_undone(void **state) {
     (void)state;
     const char *pointer = "";
     assert_int_equal(LMSG_BIND("SCALE", game.scale, "", ""), LMSG_ERROR_EXISTS);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): binding a pointer is the mistake under test. */
     assert_int_equal(LMSG_BIND("p", pointer, "", ""), LMSG_ERROR_INVALID);
     assert_int_equal(LMSG_BIND("p", game.sun, "", ""), LMSG_ERROR_INVALID);
     assert_int_equal(LMSG_BIND("p", game.sun, "double", ""), LMSG_ERROR_INVALID);
