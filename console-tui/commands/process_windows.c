@@ -20,6 +20,7 @@ void process_prepare(void) {
     for (size_t i = 0; i < LMSG_COUNT_OF(streams); i++) {
         _setmode(_fileno(streams[i]), _O_BINARY);
     }
+    setvbuf(stderr, NULL, _IONBF, 0);
     DWORD mode;
     HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
     if (GetConsoleMode(output, &mode)) {

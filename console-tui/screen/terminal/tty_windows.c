@@ -49,6 +49,7 @@ static void look(uv_timer_t *timer) {
     tty *self = timer->data;
     int32_t width;
     int32_t height;
+    INPUT_RECORD next;
     DWORD waiting = 0;
     if (self->lent) {
         return;
@@ -57,7 +58,7 @@ static void look(uv_timer_t *timer) {
         self->width = width;
         self->height = height;
         self->on_event(self->user, TTY_RESIZED);
-    } else if (!GetNumberOfConsoleInputEvents(GetStdHandle(STD_INPUT_HANDLE), &waiting)) {
+    } else if (!PeekConsoleInputW(GetStdHandle(STD_INPUT_HANDLE), &next, 1, &waiting)) {
         self->on_event(self->user, TTY_ENDED);
     } else if (waiting > 0) {
         self->on_event(self->user, TTY_KEYS);
