@@ -109,7 +109,7 @@ def test_the_console_shows_the_log_filters_it_and_sends_commands(world):
         terminal.press("Enter")
         terminal.expect(r"< +żółw says hi")
         terminal.press("Escape")
-        terminal.expect(without=r"^ ?:")
+        terminal.expect("q quit")
         terminal.press("q")
         assert terminal.exit_code() == 0
     finally:

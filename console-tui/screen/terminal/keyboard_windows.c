@@ -11,11 +11,17 @@ enum {
 };
 
 static const named_code special_names[] = {
-    {VK_UP, "Up"},         {VK_DOWN, "Down"},
-    {VK_LEFT, "Left"},     {VK_RIGHT, "Right"},
-    {VK_PRIOR, "PgUp"},    {VK_NEXT, "PgDn"},
-    {VK_HOME, "Home"},     {VK_END, "End"},
-    {VK_DELETE, "Delete"}, {0},
+    {VK_UP, "Up"},
+    {VK_DOWN, "Down"},
+    {VK_LEFT, "Left"},
+    {VK_RIGHT, "Right"},
+    {VK_PRIOR, "PgUp"},
+    {VK_NEXT, "PgDn"},
+    {VK_HOME, "Home"},
+    {VK_END, "End"},
+    {VK_DELETE, "Delete"},
+    {VK_ESCAPE, "Esc"},
+    {0},
 };
 static const named_code control_names[] = {{VK_LEFT, "Ctrl-Left"}, {VK_RIGHT, "Ctrl-Right"}, {0}};
 
