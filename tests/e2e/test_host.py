@@ -144,7 +144,7 @@ def times_of(world, count, shift, clock):
 
 @pytest.mark.parametrize("clock", ["", "portable"])
 def test_printed_times_are_within_a_millisecond_of_the_system_clock(world, clock):
-    rounds = int(os.environ.get("MSGCON_CLOCK_SECONDS", "1")) * 60
+    rounds = int(os.environ.get("MSGCON_CLOCK_ROUNDS", "60"))  # of 10 ms each
     for before, printed, after in times_of(world, rounds, 0, clock):
         assert before - 1000 <= printed <= after + 1000
 

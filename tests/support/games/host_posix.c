@@ -25,6 +25,7 @@ enum {
 
 static const char *argument;
 static atomic_int lines_logged;
+static atomic_bool enough;
 
 static void check(bool holds, int line) {
     if (!holds) {
@@ -46,17 +47,16 @@ static int count_descriptors(bool inherited_only) {
     return count;
 }
 
-static void *log_for_ever(void *unused) {
-    for (;;) {
+static void *keep_logging(void *unused) {
+    while (!atomic_load(&enough)) {
         LMSG_TRACE("busy", "line %d", atomic_fetch_add(&lines_logged, 1));
-        pthread_testcancel();
     }
     return unused;
 }
 
 static void start_busy_threads(pthread_t *threads) {
     for (int i = 0; i < BUSY_THREADS; i++) {
-        CHECK(pthread_create(&threads[i], NULL, log_for_ever, NULL) == 0);
+        CHECK(pthread_create(&threads[i], NULL, keep_logging, NULL) == 0);
     }
     while (atomic_load(&lines_logged) < 20000) {
         sched_yield();
@@ -64,8 +64,9 @@ static void start_busy_threads(pthread_t *threads) {
 }
 
 static void stop_busy_threads(const pthread_t *threads) {
+    atomic_store(&enough, true);
     for (int i = 0; i < BUSY_THREADS; i++) {
-        CHECK(pthread_cancel(threads[i]) == 0 && pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], NULL) == 0);
     }
 }
 
@@ -116,6 +117,7 @@ static void orphan(void) {
         fflush(stdout);
     }
     getchar();
+    _exit(0);
 }
 
 /* ---- Ways to end ---- */
@@ -147,7 +149,7 @@ static void exit_from_a_signal(void) {
     signal(SIGTERM, exit_on_signal);
     start();
     LMSG_INFO("host", "ready");
-    log_for_ever(NULL);
+    keep_logging(NULL);
 }
 
 static void restarts(void) {
