@@ -145,6 +145,7 @@ def test_no_orphan_is_left(world, ending):
     else:
         world.msgcon("exec", "go")
     wait_for(lambda: all(state_of(pid) == "Z" for pid in pids), "every process to end")
+    assert game.wait() == (-signal.SIGKILL if ending == "msgcon is killed" else 0)
 
 
 def test_the_program_inherits_no_descriptor_and_no_ignored_signal(world):

@@ -122,9 +122,10 @@ def test_a_swallowed_marker_is_sent_again(world):
 
 
 def test_a_command_that_crashes_the_program_fails(world):
-    host(world, FOREIGN, "lines", profile=PROFILE, stderr=subprocess.DEVNULL)
+    game = host(world, FOREIGN, "lines", profile=PROFILE, stderr=subprocess.DEVNULL)
     result = world.msgcon("exec", "crash")
-    assert result.returncode in (1, 3) and "crashed" in result.stderr
+    assert result.returncode == 1 and "crashed" in result.stderr
+    assert game.wait() == 139
 
 
 @pytest.mark.parametrize("content, cause", [
