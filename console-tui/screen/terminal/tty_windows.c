@@ -1,8 +1,7 @@
 /* The console window on Windows. libuv cannot watch its input without taking the keys that curses
  * must read, so a timer looks for keys and for a new size. There is no job control. */
-#include "screen/terminal/tty.h"
+#include "screen/terminal/tty_device.h"
 
-#include "base/allocate.h"
 #include "system/win32.h"
 
 #include <locale.h>
@@ -12,20 +11,7 @@ enum {
     LOOK_MS = 15
 };
 
-static const int signal_numbers[] = {SIGINT, SIGBREAK, SIGHUP};
-
-struct tty {
-    void (*on_event)(void *user, tty_event event);
-    void *user;
-    FILE *keys;
-    uv_timer_t timer;
-    uv_signal_t signals[LMSG_COUNT_OF(signal_numbers)];
-    size_t open_handles;
-    uv_process_t borrower;
-    bool lent;
-    int32_t width;
-    int32_t height;
-};
+const int tty_signal_numbers[TTY_SIGNAL_LIMIT] = {SIGINT, SIGBREAK, SIGHUP};
 
 static HANDLE open_device(const wchar_t *name) {
     return CreateFileW(name, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL,
@@ -51,9 +37,6 @@ static void look(uv_timer_t *timer) {
     int32_t height;
     INPUT_RECORD next;
     DWORD waiting = 0;
-    if (self->lent) {
-        return;
-    }
     if (tty_size(self, &width, &height) && (width != self->width || height != self->height)) {
         self->width = width;
         self->height = height;
@@ -65,55 +48,25 @@ static void look(uv_timer_t *timer) {
     }
 }
 
-static void on_signal(uv_signal_t *handle, int number) {
+void tty_on_signal(uv_signal_t *handle, int number) {
     tty *self = handle->data;
-    if (number == SIGHUP || !self->lent) {
+    if (number == SIGHUP || !self->borrower) {
         self->on_event(self->user, TTY_ENDED);
     }
 }
 
-tty *tty_open(uv_loop_t *loop, void (*on_event)(void *user, tty_event event), void *user) {
-    tty *self = lmsg_allocate(sizeof *self);
-    if (!self) {
-        return NULL;
-    }
-    *self = (tty){on_event, user, stdin, .open_handles = 1 + LMSG_COUNT_OF(self->signals)};
+bool tty_device_open(tty *self, uv_loop_t *loop) {
+    self->keys = stdin;
     tty_size(self, &self->width, &self->height);
-    uv_timer_init(loop, &self->timer);
-    self->timer.data = self;
-    uv_timer_start(&self->timer, look, LOOK_MS, LOOK_MS);
-    for (size_t i = 0; i < LMSG_COUNT_OF(self->signals); i++) {
-        uv_signal_init(loop, &self->signals[i]);
-        self->signals[i].data = self;
-        uv_signal_start(&self->signals[i], on_signal, signal_numbers[i]);
-    }
-    return self;
+    return uv_timer_init(loop, &self->watcher.timer) == 0;
 }
 
-static void on_closed(uv_handle_t *handle) {
-    tty *self = handle->data;
-    if (--self->open_handles == 0) {
-        lmsg_free(self);
+void tty_device_watch(tty *self, bool wanted) {
+    if (wanted) {
+        uv_timer_start(&self->watcher.timer, look, LOOK_MS, LOOK_MS);
+    } else {
+        uv_timer_stop(&self->watcher.timer);
     }
-}
-
-static void forget_borrower(tty *self) {
-    if (self->lent) {
-        self->lent = false;
-        uv_close((uv_handle_t *)&self->borrower, on_closed);
-    }
-}
-
-void tty_close(tty *self) {
-    forget_borrower(self);
-    uv_close((uv_handle_t *)&self->timer, on_closed);
-    for (size_t i = 0; i < LMSG_COUNT_OF(self->signals); i++) {
-        uv_close((uv_handle_t *)&self->signals[i], on_closed);
-    }
-}
-
-FILE *tty_keys(const tty *self) {
-    return self->keys;
 }
 
 bool tty_size(const tty *self, int32_t *width, int32_t *height) {
@@ -133,28 +86,6 @@ void tty_suspend(tty *self, bool whole_job) {
     self->on_event(self->user, TTY_RETURNED);
 }
 
-static void on_borrower_exit(uv_process_t *process, int64_t status, int signal_number) {
-    (void)status;
-    (void)signal_number;
-    tty *self = process->data;
-    forget_borrower(self);
-    self->on_event(self->user, TTY_RETURNED);
-}
-
 int tty_lend(tty *self, char **arguments) {
-    uv_stdio_container_t streams[] = {
-        {UV_INHERIT_FD, {.fd = 0}}, {UV_INHERIT_FD, {.fd = 1}}, {UV_INHERIT_FD, {.fd = 2}}};
-    const int error = uv_spawn(self->timer.loop, &self->borrower,
-                               &(uv_process_options_t){.exit_cb = on_borrower_exit,
-                                                       .file = arguments[0],
-                                                       .args = arguments,
-                                                       .stdio_count = LMSG_COUNT_OF(streams),
-                                                       .stdio = streams});
-    self->borrower.data = self;
-    self->open_handles++;
-    self->lent = true;
-    if (error) {
-        forget_borrower(self);
-    }
-    return error;
+    return tty_spawn(self, arguments, _fileno(stdin), _fileno(stdout));
 }
