@@ -11,9 +11,9 @@
 #include "server/server.h"
 #include "stream/pump.h"
 
-/* How often the rings are looked at while someone waits for records. */
 enum {
-    READER_INTERVAL_MS = 5
+    READER_INTERVAL_MS = 5, /* between looks at the rings, while someone waits for records */
+    BATCHES_PER_TURN = 8,   /* in a flood: waking a reader costs more than writing it a batch */
 };
 
 struct lmsg_service {
@@ -64,7 +64,10 @@ static bool turn(lmsg_service *service, bool busy, bool pumping) {
     say_lacks(service);
     uv_run(&service->loop, busy ? UV_RUN_NOWAIT : UV_RUN_ONCE);
     lmsg_alerts_awake();
-    const bool more_to_format = pumping && lmsg_pump_step(service->pump);
+    bool more_to_format = pumping;
+    for (size_t i = 0; more_to_format && i < BATCHES_PER_TURN; i++) {
+        more_to_format = lmsg_pump_step(service->pump);
+    }
     const bool more_to_send = lmsg_server_step(service->server);
     return more_to_format || more_to_send;
 }

@@ -13,11 +13,13 @@
 #if defined(__GNUC__)
 #define LMSG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define LMSG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define LMSG_PREFETCH(address) __builtin_prefetch(address)
 #define LMSG_NOINLINE __attribute__((noinline))
 #define LMSG_ALWAYS_INLINE inline __attribute__((always_inline))
 #else
 #define LMSG_LIKELY(condition) (condition)
 #define LMSG_UNLIKELY(condition) (condition)
+#define LMSG_PREFETCH(address) ((void)(address))
 #define LMSG_NOINLINE __declspec(noinline)
 #define LMSG_ALWAYS_INLINE __forceinline
 #endif

@@ -1,6 +1,10 @@
 /* The merge of rings: a binary heap of cursors, ordered by the time of their next entries. */
 #include "recorder/merge.h"
 
+enum {
+    READ_AHEAD = 768
+};
+
 static inline const lmsg_entry *entry_at(const lmsg_ring_cursor *cursor) {
     return (const lmsg_entry *)(const void *)(cursor->data + cursor->offset);
 }
@@ -55,6 +59,11 @@ void lmsg_merge_add(lmsg_merge *merge, lmsg_ring_cursor *cursor) {
 void lmsg_merge_advance(lmsg_merge *merge) {
     lmsg_ring_cursor *cursor = merge->heap[0];
     step(cursor);
+    /* Entries come from another core's cache. Past `end` their writer is still at work. */
+    if (cursor->end - cursor->position > 2 * READ_AHEAD) {
+        const uint32_t ahead = cursor->offset + READ_AHEAD;
+        LMSG_PREFETCH(cursor->data + (ahead < cursor->capacity ? ahead : 0));
+    }
     if (!settle(cursor)) {
         cursor = merge->heap[--merge->count];
     }

@@ -153,22 +153,22 @@ static void idle(void) {
     printf("cpu=%f\n", 100 * (clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu) / (now_ns() - start));
 }
 
-/* A figure of /proc/self/status, in MB. */
-static double resident_mb(const char *name) {
+
+static double resident_mb(void) {
     char status[4096] = "";
     FILE *file = fopen("/proc/self/status", "r");
     if (file) {
         status[fread(status, 1, sizeof status - 1, file)] = '\0';
         fclose(file);
     }
-    const char *found = strstr(status, name);
-    return found ? strtod(found + strlen(name), NULL) * 1024 / 1e6 : 0;
+    const char *found = strstr(status, "VmRSS:");
+    return found ? strtod(found + strlen("VmRSS:"), NULL) * 1024 / 1e6 : 0;
 }
 
 /* `own_trial`, unless null, runs the trials that only one logger has. */
 static int run_trial(int count, char **words, void (*own_trial)(const char *name)) {
     const char *name = count > 1 ? words[1] : "";
-    const double resident = resident_mb("VmRSS:");
+    const double resident = resident_mb();
     const double start = now_ns();
     logger_start();
     printf("start=%f\n", (now_ns() - start) / 1e6);
@@ -184,7 +184,7 @@ static int run_trial(int count, char **words, void (*own_trial)(const char *name
     } else if (own_trial) {
         own_trial(name);
     }
-    printf("memory=%f\n", resident_mb("VmHWM:") - resident);
+    printf("memory=%f\n", resident_mb() - resident);
     logger_stop();
     return 0;
 }
