@@ -13,6 +13,7 @@
 
 enum {
     READER_INTERVAL_MS = 5, /* between looks at the rings, while someone waits for records */
+    LINES_PER_LOOK = 512,   /* well under half a ring */
     BATCHES_PER_TURN = 8,   /* in a flood: waking a reader costs more than writing it a batch */
 };
 
@@ -27,6 +28,8 @@ struct lmsg_service {
     uv_async_t wake;
     uv_timer_t timer;
     bool said_recorder_lacks;
+    uint64_t pace_ms;  /* between looks at the rings, as the game's rate of logging asks */
+    uint64_t pace_seq; /* the next seq at the last sleep */
 
     lmsg_thread *thread;
     lmsg_thread *pruner;
@@ -54,12 +57,29 @@ static void say_lacks(lmsg_service *service) {
     lmsg_alerts_print_lacks();
 }
 
+/* A call that has to wake this thread costs the game hundreds of ordinary ones. So the sleeps
+ * shorten until the game's lines no longer fill half a ring in one, and slowly lengthen again. */
+static void set_pace(lmsg_service *service) {
+    const uint64_t seq = lmsg_history_next_seq(lmsg_pump_history(service->pump));
+    const uint64_t lines = seq - service->pace_seq;
+    service->pace_seq = seq;
+    if (lines > 2 * LINES_PER_LOOK) {
+        service->pace_ms /= 8;
+    } else if (lines < LINES_PER_LOOK) {
+        service->pace_ms += 1 + service->pace_ms / 8;
+    }
+    const uint64_t longest =
+        lmsg_server_has_readers(service->server) ? READER_INTERVAL_MS : LMSG_HEARTBEAT_MS;
+    service->pace_ms = LMSG_MAX(1, LMSG_MIN(service->pace_ms, longest));
+    if (service->pace_ms != uv_timer_get_repeat(&service->timer)) {
+        uv_timer_start(&service->timer, on_timer, service->pace_ms, service->pace_ms);
+    }
+}
+
 /* One turn of the loop. It sleeps unless `busy`, and returns whether the next one should not. */
 static bool turn(lmsg_service *service, bool busy, bool pumping) {
-    const uint64_t interval =
-        lmsg_server_has_readers(service->server) ? READER_INTERVAL_MS : LMSG_HEARTBEAT_MS;
-    if (interval != uv_timer_get_repeat(&service->timer)) {
-        uv_timer_start(&service->timer, on_timer, interval, interval);
+    if (!busy) {
+        set_pace(service);
     }
     say_lacks(service);
     uv_run(&service->loop, busy ? UV_RUN_NOWAIT : UV_RUN_ONCE);

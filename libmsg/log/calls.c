@@ -3,6 +3,7 @@
 #include "log/channel.h"
 #include "log/sites.h"
 #include "log/writer.h"
+#include "text/escape.h"
 
 #include <errno.h>
 #include <lmsg.h>
@@ -64,11 +65,7 @@ void lmsg_log_(lmsg_site_ *site, const uint64_t *words) {
         const uint32_t size = (uint32_t)(sizeof(lmsg_entry) + count * sizeof *words);
         if (LMSG_LIKELY(lmsg_ring_has_room(ring, size))) {
             lmsg_entry *entry = lmsg_ring_next(ring);
-            /* Volatile keeps this a loop: for a few words a call of memcpy costs more. */
-            volatile uint64_t *payload = (volatile uint64_t *)(entry + 1);
-            for (uint32_t i = 0; i < count; i++) {
-                payload[i] = words[i];
-            }
+            lmsg_capture_copy_words(&known->capture, words, entry + 1);
             lmsg_writer_stamp(entry, known->id, size);
             lmsg_ring_commit(ring, size);
             return;
@@ -90,9 +87,26 @@ static LMSG_NOINLINE const lmsg_site *register_text(lmsg_channel *channel, uint8
     return site;
 }
 
+/* A caller mostly passes the same few strings, so a name's address gives a good guess. */
+static inline lmsg_channel *channel_named(const char *name) {
+    enum {
+        GUESS_BITS = 8
+    };
+    static lmsg_channel *_Atomic guesses[1 << GUESS_BITS];
+    lmsg_channel *_Atomic *guess =
+        &guesses[(uintptr_t)name * UINT64_C(0x9e3779b97f4a7c15) >> (64 - GUESS_BITS)];
+    /* The acquire pairs with the release below. */
+    lmsg_channel *channel = atomic_load_explicit(guess, memory_order_acquire);
+    if (LMSG_UNLIKELY(!channel || !name || strcmp(channel->name.data, name) != 0)) {
+        channel = lmsg_channel_find(lmsg_slice_of(name));
+        atomic_store_explicit(guess, channel, memory_order_release);
+    }
+    return channel;
+}
+
 /* Null if memory ran out. A level out of range counts as the nearest one. */
 static inline const lmsg_site *text_site(int level, const char *name) {
-    lmsg_channel *channel = lmsg_channel_find(lmsg_slice_of(name));
+    lmsg_channel *channel = channel_named(name);
     if (!channel) {
         return NULL;
     }
@@ -103,8 +117,10 @@ static inline const lmsg_site *text_site(int level, const char *name) {
 
 /* `cut` bytes of the text have already been left out. */
 static inline void write_text(const lmsg_site *site, lmsg_slice text, uint64_t cut) {
-    const lmsg_slice kept = lmsg_slice_first(text, LMSG_MESSAGE_LIMIT);
-    lmsg_entry *entry = lmsg_log_begin(site, (uint32_t)kept.length);
+    const lmsg_slice kept =
+        text.length > LMSG_MESSAGE_LIMIT ? lmsg_utf8_first(text, LMSG_MESSAGE_LIMIT) : text;
+    lmsg_entry *entry = LMSG_LIKELY(site) ? lmsg_writer_begin(site->id, (uint32_t)kept.length)
+                                          : lmsg_log_begin(NULL, 0);
     if (entry) {
         entry->cut = (uint32_t)LMSG_MIN(cut + text.length - kept.length, UINT32_MAX);
         memcpy(entry + 1, kept.data, kept.length);

@@ -11,7 +11,7 @@ typedef struct lmsg_channel {
     const lmsg_site *_Atomic text_sites[LMSG_LEVEL_COUNT]; /* of lmsg_write, made on first use */
     struct lmsg_channel *next_in_bucket;
     _Atomic uint8_t threshold;
-    lmsg_slice name;
+    lmsg_slice name; /* terminated too */
 } lmsg_channel;
 
 /* Takes no lock unless the channel is new. Null if memory ran out, or it is new in a forked child.

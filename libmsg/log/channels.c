@@ -58,7 +58,7 @@ static LMSG_NOINLINE lmsg_channel *add(lmsg_channel *_Atomic *bucket, lmsg_slice
     lmsg_channel *channel = search(bucket, name);
     if (!channel &&
         lmsg_grow(&channels, &channel_capacity, channel_count + 1, sizeof(lmsg_channel *)) &&
-        (channel = lmsg_allocate(sizeof *channel + name.length)) != NULL) {
+        (channel = lmsg_allocate(sizeof *channel + name.length + 1)) != NULL) {
         channel->name = (lmsg_slice){memcpy(channel + 1, name.data, name.length), name.length};
         channel->threshold = level_by_rules(name);
         channel->next_in_bucket = atomic_load(bucket);

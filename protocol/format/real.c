@@ -106,6 +106,20 @@ char *lmsg_real_general(char *to, uint64_t bits, uint32_t precision, char expone
     return write_general(to, number, (int32_t)count, exponent_letter);
 }
 
+char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision) {
+    lmsg_binary number = lmsg_binary_of(bits, 52, 11);
+    if (number.exponent > 64 - 53 || precision > LMSG_TEN_POWER_LIMIT) {
+        return NULL;
+    }
+    lmsg_fixed whole, decimals = {0, 0};
+    lmsg_scale(number, 0, &whole);
+    if (number.exponent < 0) {
+        number.mantissa -= whole.whole << LMSG_MIN(-number.exponent, 63);
+        lmsg_scale(number, (int32_t)precision, &decimals);
+    }
+    return lmsg_real_join(to, whole.whole, decimals, precision);
+}
+
 /* All that lies between the midpoints to a number's neighbours reads back as that number. Scaled so
  * that this range is under 10 wide, it holds at most one multiple of ten, which is then the
  * shortest; failing that, the nearest whole number in it is. */

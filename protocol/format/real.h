@@ -9,41 +9,40 @@ enum {
     LMSG_REAL_ROOM = 64
 };
 
-/* These three write a double's magnitude as %.*f, %.*e and %.*g do. They return null for what is
+/* These three write a double's magnitude as %.*e, %.*g and %.*f do. They return null for what is
  * left to the C library: infinity, NaN, and the very large, very small or very precise. */
 char *lmsg_real_scientific(char *to, uint64_t bits, uint32_t precision, char exponent_letter);
 char *lmsg_real_general(char *to, uint64_t bits, uint32_t precision, char exponent_letter);
+char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision);
 
-static LMSG_ALWAYS_INLINE char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision) {
-    const lmsg_binary number = lmsg_binary_of(bits, 52, 11);
-    if (LMSG_UNLIKELY(number.exponent > 11 || precision > LMSG_TEN_POWER_LIMIT)) {
-        return NULL;
-    }
-    const uint64_t one = lmsg_ten_power(precision);
-    uint64_t whole = 0;
-    lmsg_fixed decimals = {0, 0};
-    if (LMSG_LIKELY(number.exponent < 0 && number.exponent > -64)) {
-        whole = number.mantissa >> -number.exponent;
-        decimals = lmsg_fixed_product(number.mantissa << (64 + number.exponent), one);
-    } else if (number.exponent >= 0) {
-        whole = number.mantissa << number.exponent;
-    } else {
-        lmsg_fixed small; /* apart, so that `decimals` can stay in registers */
-        lmsg_scale(number, (int32_t)precision, &small);
-        decimals = small;
-    }
+/* `decimals` is what follows the point, times 10^precision. */
+static LMSG_ALWAYS_INLINE char *lmsg_real_join(char *to, uint64_t whole, lmsg_fixed decimals,
+                                               uint32_t precision) {
     if (precision == 0) {
         return lmsg_digits(to, lmsg_fixed_round((lmsg_fixed){whole, decimals.fraction}));
     }
     uint64_t rounded = lmsg_fixed_round(decimals);
-    if (LMSG_UNLIKELY(rounded == one)) {
-        to = lmsg_digits(to, whole + 1);
+    if (LMSG_UNLIKELY(rounded == lmsg_ten_power(precision))) {
+        whole++;
         rounded = 0;
-    } else {
-        to = lmsg_digits(to, whole);
     }
+    to = lmsg_digits(to, whole);
     *to = '.';
     return lmsg_digits_exactly(to + 1, rounded, precision);
+}
+
+/* lmsg_real_fixed, inline for a number whose bits after the point fit one word. */
+static LMSG_ALWAYS_INLINE char *lmsg_real_fixed_inline(char *to, uint64_t bits,
+                                                       uint32_t precision) {
+    const uint64_t implied_bit = UINT64_C(1) << 52;
+    const uint32_t point = 1075 - (uint32_t)(bits >> 52 & 0x7FF);
+    if (LMSG_UNLIKELY(point - 1 >= 63 || precision > LMSG_TEN_POWER_LIMIT)) {
+        return lmsg_real_fixed(to, bits, precision);
+    }
+    const uint64_t mantissa = (bits & (implied_bit - 1)) | implied_bit;
+    const lmsg_fixed decimals =
+        lmsg_fixed_product(mantissa << (64 - point), lmsg_ten_power(precision));
+    return lmsg_real_join(to, mantissa >> point, decimals, precision);
 }
 
 /* The shortest text that reads back as the same bits, sign included, for a float (size 4) or a

@@ -182,7 +182,7 @@ static LMSG_ALWAYS_INLINE rendered render_double(char *to, const lmsg_conversion
         return render_by_library(to, conversion, argument);
     }
     if (style == 'f') {
-        end = lmsg_real_fixed(digits, argument.word, precision);
+        end = lmsg_real_fixed_inline(digits, argument.word, precision);
     } else if (style == 'g') {
         end = lmsg_real_general(digits, argument.word, precision, exponent_letter);
     } else if (style == 'e') {

@@ -17,7 +17,8 @@ enum {
 
 typedef enum action {
     ACTION_END,
-    ACTION_SIGNED, /* these four have no flag or width */
+    ACTION_INT, /* these five have no flag or width */
+    ACTION_SIGNED,
     ACTION_UNSIGNED,
     ACTION_FIXED,
     ACTION_STRING,
@@ -30,7 +31,7 @@ typedef enum action {
 typedef struct step {
     uint32_t literal_length;
     uint8_t action;
-    uint8_t word; /* the conversion's value; its stars lie just before */
+    uint8_t offset; /* of the conversion's value in the payload; its stars lie just before */
     lmsg_conversion conversion;
 } step;
 
@@ -67,7 +68,7 @@ static action action_for(const lmsg_conversion *conversion) {
             return ACTION_FIXED;
         }
         if (conversion->precision < 0 && conversion->operand == LMSG_OPERAND_SIGNED) {
-            return ACTION_SIGNED;
+            return conversion->size == sizeof(int32_t) ? ACTION_INT : ACTION_SIGNED;
         }
         if (conversion->precision < 0 && conversion->letter == 'u') {
             return ACTION_UNSIGNED;
@@ -79,7 +80,7 @@ static action action_for(const lmsg_conversion *conversion) {
 static void add_conversion(compiler *state, lmsg_conversion conversion) {
     step *added = &state->steps[state->step_count++];
     added->action = (uint8_t)action_for(&conversion);
-    added->word = (uint8_t)(state->word_count - 1);
+    added->offset = (uint8_t)(WORD * (state->word_count - 1));
     if (added->action == ACTION_FIXED && conversion.precision < 0) {
         conversion.precision = LMSG_DEFAULT_PRECISION;
     }
@@ -150,16 +151,16 @@ static LMSG_ALWAYS_INLINE bool take_bytes(lmsg_slice *bytes, lmsg_argument *argu
 static LMSG_NOINLINE char *run_unbounded(const step *current, const char *words,
                                          lmsg_argument argument, lmsg_draft *draft, size_t room) {
     lmsg_conversion conversion = current->conversion;
-    const size_t first = current->word + 1U - lmsg_conversion_arguments(&conversion);
-    lmsg_conversion_fill_stars(&conversion, words + WORD * first);
+    const size_t star_count = lmsg_conversion_arguments(&conversion) - 1;
+    lmsg_conversion_fill_stars(&conversion, words + current->offset - WORD * star_count);
     lmsg_draft_render(draft, &conversion, argument);
     return lmsg_buffer_reserve(draft->out, room);
 }
 
 static LMSG_ALWAYS_INLINE char *run_fixed(char *to, const step *current, lmsg_argument argument) {
     *to = '-';
-    char *end = lmsg_real_fixed(to + (argument.word >> 63), argument.word,
-                                (uint32_t)current->conversion.precision);
+    char *end = lmsg_real_fixed_inline(to + (argument.word >> 63), argument.word,
+                                       (uint32_t)current->conversion.precision);
     return LMSG_LIKELY(end) ? end : lmsg_render(to, &current->conversion, argument);
 }
 
@@ -171,7 +172,7 @@ static LMSG_ALWAYS_INLINE char *run_uncut_bytes(char *to, const step *current,
     return lmsg_render(to, &current->conversion, argument);
 }
 
-/* False if the payload is damaged. */
+/* False if the payload is damaged. Lack of memory shows in the buffer. */
 static LMSG_ALWAYS_INLINE bool run(const lmsg_template *template, lmsg_slice payload,
                                    lmsg_draft *draft) {
     lmsg_buffer *out = draft->out;
@@ -179,21 +180,27 @@ static LMSG_ALWAYS_INLINE bool run(const lmsg_template *template, lmsg_slice pay
     const char *literal = template->literals;
     lmsg_slice bytes = {payload.data + template->words_size, payload.length - template->words_size};
     char *to = lmsg_buffer_reserve(out, room);
-    for (const step *current = template->steps; to; current++) {
-        to = lmsg_copy_blocks(to, literal, current->literal_length);
-        literal += current->literal_length;
+    if (!to) {
+        return true;
+    }
+    for (const step *current = template->steps;; current++) {
+        const size_t literal_length = current->literal_length;
+        to = lmsg_copy_blocks(to, literal, literal_length);
+        literal += literal_length;
         if (current->action == ACTION_END) {
             out->length = (size_t)(to - out->data);
             return bytes.length == 0;
         }
         lmsg_argument argument = {0, bytes.data};
-        memcpy(&argument.word, payload.data + WORD * current->word, WORD);
-        if (current->action == ACTION_SIGNED) {
-            to = lmsg_digits_signed(to, lmsg_low_signed(argument.word, current->conversion.size));
+        memcpy(&argument.word, payload.data + current->offset, WORD);
+        if (current->action == ACTION_INT) {
+            to = lmsg_digits_signed(to, (int32_t)argument.word);
         } else if (current->action == ACTION_FIXED) {
             to = run_fixed(to, current, argument);
         } else if (current->action == ACTION_NUMBER) {
             to = lmsg_render(to, &current->conversion, argument);
+        } else if (current->action == ACTION_SIGNED) {
+            to = lmsg_digits_signed(to, lmsg_low_signed(argument.word, current->conversion.size));
         } else if (current->action == ACTION_UNSIGNED) {
             to = lmsg_digits(to, lmsg_low_unsigned(argument.word, current->conversion.size));
         } else if (lmsg_conversion_has_bytes(&current->conversion) &&
@@ -204,9 +211,11 @@ static LMSG_ALWAYS_INLINE bool run(const lmsg_template *template, lmsg_slice pay
         } else {
             out->length = (size_t)(to - out->data);
             to = run_unbounded(current, payload.data, argument, draft, room);
+            if (!to) {
+                return true;
+            }
         }
     }
-    return true;
 }
 
 static LMSG_NOINLINE void cut_and_escape(lmsg_draft *draft, lmsg_buffer *scratch) {
