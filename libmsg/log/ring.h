@@ -2,6 +2,7 @@
 #ifndef LMSG_LOG_RING_H
 #define LMSG_LOG_RING_H
 
+#include "base/compiler.h"
 #include "platform/platform.h"
 #include "recorder/layout.h"
 
@@ -50,9 +51,21 @@ bool lmsg_ring_make_room(lmsg_ring *ring, uint32_t stride);
 /* Any thread. */
 bool lmsg_ring_is_half_full(const lmsg_ring *ring, uint32_t coming);
 
+/* Starts to take a line that the writer will soon need out of the formatter's cache. An address
+ * past the ring's end does no harm. */
+static inline void lmsg_ring_claim_ahead(const lmsg_ring *ring) {
+    const uintptr_t ahead = (uintptr_t)lmsg_ring_next(ring) + 8 * LMSG_CACHE_LINE;
+#if defined(__x86_64__) && defined(__GNUC__)
+    __asm__("prefetchw (%0)" : : "r"(ahead)); /* the builtin would only read, by default */
+#else
+    LMSG_PREFETCH((const void *)ahead);
+#endif
+}
+
 /* The release pairs with the acquire of whoever reads the head. */
 static inline void lmsg_ring_commit(lmsg_ring *ring, uint32_t stride) {
     ring->position += stride;
+    lmsg_ring_claim_ahead(ring);
     atomic_store_explicit(&ring->header->head, ring->position, memory_order_release);
 }
 

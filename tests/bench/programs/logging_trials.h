@@ -153,7 +153,6 @@ static void idle(void) {
     printf("cpu=%f\n", 100 * (clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu) / (now_ns() - start));
 }
 
-
 static double resident_mb(void) {
     char status[4096] = "";
     FILE *file = fopen("/proc/self/status", "r");

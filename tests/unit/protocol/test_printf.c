@@ -139,6 +139,31 @@ static random_format pick(uint64_t *seed, const char *flags, const char *length,
         }                                                                                      \
     } while (0)
 
+/* mingw-w64's snprintf, against the standard, signs a %u and pads a left-aligned %a with zeros. */
+#ifdef _WIN32
+#define FLAGS_OF_U "-0"
+#define FLAGS_OF_A "-+ #"
+#else
+#define FLAGS_OF_U "-+ 0"
+#define FLAGS_OF_A "-+ #0"
+#endif
+
+static random_format pick_integer(uint64_t *seed, const char *length) {
+    switch (random_below(seed, 3)) {
+    case 0:
+        return pick(seed, "-+ 0", length, "di");
+    case 1:
+        return pick(seed, FLAGS_OF_U, length, "u");
+    default:
+        return pick(seed, "0#-", length, "oxX");
+    }
+}
+
+static random_format pick_real(uint64_t *seed, const char *length) {
+    return random_below(seed, 6) ? pick(seed, "-+ #0", length, "fffFeeEggG")
+                                 : pick(seed, FLAGS_OF_A, length, "aA");
+}
+
 static void random_integers_agree(void **state) {
     (void)state;
     static const char *const LENGTHS[] = {"", "h", "hh", "l", "ll", "j", "z", "t"};
@@ -148,8 +173,7 @@ static void random_integers_agree(void **state) {
     uint64_t seed = 2;
     for (int round = 0; round < ROUNDS; round++) {
         const size_t length = random_below(&seed, LMSG_COUNT_OF(LENGTHS));
-        const random_format format = round % 2 ? pick(&seed, "-+ 0", LENGTHS[length], "diu")
-                                               : pick(&seed, "0#-", LENGTHS[length], "oxX");
+        const random_format format = pick_integer(&seed, LENGTHS[length]);
         const uint64_t number = random_integer(&seed);
         if (SIZES[length] == sizeof(int)) {
             AGREES(format, number, (int)number);
@@ -163,7 +187,7 @@ static void random_doubles_agree(void **state) {
     (void)state;
     uint64_t seed = 3;
     for (int round = 0; round < 3 * ROUNDS; round++) {
-        const random_format format = pick(&seed, "-+ #0", round % 9 ? "" : "l", "fffFeeEggGaA");
+        const random_format format = pick_real(&seed, round % 9 ? "" : "l");
         const double number = random_real(&seed);
         AGREES(format, word_of_double(number), number);
     }
@@ -173,7 +197,7 @@ static void random_long_doubles_agree(void **state) {
     (void)state;
     uint64_t seed = 4;
     for (int round = 0; round < ROUNDS / 20; round++) {
-        const random_format format = pick(&seed, "-+ #0", "L", "fFeEgGaA");
+        const random_format format = pick_real(&seed, "L");
         const long double number = round % 500 ? (long double)random_real(&seed) / 3 : -LDBL_MAX;
         AGREES(format, AT(&number), number);
     }
