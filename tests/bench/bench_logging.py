@@ -160,9 +160,10 @@ def bench_threads(place: Place, _: Peers) -> None:
     trials = {str(count): partial(deliver, place, "simple", MANY_LINES, count) for count in counts}
     results = median_figures(trials)
     table = Table("Logging threads, with lines delivered as above")
+    alone = results["1"]["rate"]
     for count in counts[1:]:
         rate = results[str(count)]["rate"]
-        table.versus(f"{count} threads", rate, "1 thread", results["1"]["rate"], "M/s", at_least=0.7)
+        table.versus(f"{count} threads", rate, "1 thread", alone, "M/s", at_least=0.7)
     table.row("libmsg's memory in a flood of 4 threads", results["4"]["memory"], "MB", at_most=16)
 
 
