@@ -30,8 +30,9 @@ typedef struct lmsg_capture {
 
 /* What measuring found out, for the copy. */
 typedef struct lmsg_capture_sizes {
-    uint32_t payload;                    /* bytes: at most LMSG_MESSAGE_LIMIT and a few hundred */
-    uint32_t cut;                        /* bytes left out */
+    uint32_t payload; /* bytes: at most LMSG_MESSAGE_LIMIT and a few hundred */
+    uint32_t cut;     /* bytes left out */
+    size_t blob_count;
     uint64_t blobs[LMSG_ARGUMENT_LIMIT]; /* the words that stand for them */
 } lmsg_capture_sizes;
 
@@ -58,7 +59,8 @@ static LMSG_ALWAYS_INLINE void lmsg_capture_measure(const lmsg_capture *capture,
     size_t budget = LMSG_MESSAGE_LIMIT + LMSG_UTF8_LIMIT;
     size_t payload = capture->word_count * sizeof *words;
     uint64_t all_cut = 0;
-    for (size_t i = 0; i < capture->blob_count; i++) {
+    sizes->blob_count = capture->blob_count;
+    for (size_t i = 0; i < sizes->blob_count; i++) {
         size_t kept = sizeof(long double);
         uint64_t cut = 0;
         if (LMSG_LIKELY(capture->blobs[i].operand != LMSG_OPERAND_LONG_DOUBLE)) {
@@ -91,7 +93,7 @@ static LMSG_ALWAYS_INLINE char *lmsg_capture_copy_words(const lmsg_capture *capt
 static LMSG_ALWAYS_INLINE void lmsg_capture_copy(const lmsg_capture *capture, const uint64_t *words,
                                                  const lmsg_capture_sizes *sizes, void *payload) {
     char *to = lmsg_capture_copy_words(capture, words, payload);
-    for (size_t i = 0; i < capture->blob_count; i++) {
+    for (size_t i = 0; i < sizes->blob_count; i++) {
         const struct lmsg_capture_blob *blob = &capture->blobs[i];
         const void *bytes = lmsg_capture_pointer(words[blob->word]);
         const uint32_t length = (uint32_t)sizes->blobs[i];
