@@ -97,6 +97,52 @@ static void only_near_names_are_suggested(void **state) {
     assert_slice_equal(nearest("teleport"), "");
 }
 
+/* Whether at most `edits` edits turn one text into the other, by trying them all. */
+static bool is_within(const char *a, const char *b, size_t edits) {
+    if (!*a || !*b) {
+        return strlen(a) + strlen(b) <= edits;
+    }
+    if (*a == *b) {
+        return is_within(a + 1, b + 1, edits);
+    }
+    return edits > 0 && (is_within(a + 1, b, edits - 1) || is_within(a, b + 1, edits - 1) ||
+                         is_within(a + 1, b + 1, edits - 1) ||
+                         (a[0] == b[1] && a[1] == b[0] && is_within(a + 2, b + 2, edits - 1)));
+}
+
+static void the_nearest_of_many_names_is_suggested(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (int round = 0; round < 5000; round++) {
+        char names[9][16] = {{0}};
+        const size_t length = 1 + random_below(&seed, 11);
+        for (size_t i = 0; i < LMSG_COUNT_OF(names); i++) {
+            for (size_t left = length + random_below(&seed, 4); left > 0; left--) {
+                names[i][left - 1] = (char)('a' + random_below(&seed, 3));
+            }
+        }
+        lmsg_suggestion suggestion = {.typed = lmsg_slice_of(names[0])};
+        const size_t allowed = 1 + suggestion.typed.length / 5;
+        const char *best = NULL;
+        size_t least = allowed;
+        for (size_t i = 1; i < LMSG_COUNT_OF(names); i++) {
+            lmsg_suggestion_consider(&suggestion, lmsg_slice_of(names[i]));
+            for (size_t edits = 0; edits <= least; edits++) {
+                if (is_within(names[0], names[i], edits) &&
+                    (!best || edits < least || strcmp(names[i], best) < 0)) {
+                    best = names[i];
+                    least = edits;
+                }
+            }
+        }
+        if (best) {
+            assert_slice_equal(suggestion.best, best);
+        } else {
+            assert_true(suggestion.best.length == 0 || suggestion.distance > allowed);
+        }
+    }
+}
+
 static void *counting_resize(void *block, size_t old_size, size_t new_size, void *user) {
     *(size_t *)user += new_size - old_size;
     if (new_size == 0) {
@@ -127,6 +173,7 @@ int main(void) {
         cmocka_unit_test(printf_fits_at_every_length),
         cmocka_unit_test(the_map_agrees_with_an_array),
         cmocka_unit_test(only_near_names_are_suggested),
+        cmocka_unit_test(the_nearest_of_many_names_is_suggested),
         cmocka_unit_test(a_block_returns_to_the_allocator_that_made_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
