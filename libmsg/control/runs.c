@@ -2,6 +2,7 @@
 #include "control/runs.h"
 
 #include "base/allocate.h"
+#include "base/bounds.h"
 #include "control/builtins.h"
 #include "control/config_file.h"
 #include "control/execute.h"
@@ -25,6 +26,10 @@ typedef struct run {
 } run;
 
 static run *runs;
+static uint32_t depth; /* of runs that are being advanced, one inside another */
+static bool too_deep;  /* ends them all, or one that runs itself twice would go on for ever */
+
+static const char too_deep_reason[] = "runs nest more than 64 deep; does one run itself?";
 
 static void progressed(lmsg_call *call, lmsg_slice line) {
     lmsg_buffer_append_slice(&call->output, line);
@@ -86,10 +91,15 @@ static bool advance(run *self) {
         /* Set beforehand, since lmsg_finish may come before the step has returned. */
         atomic_store_explicit(&self->deferring, true, memory_order_relaxed);
         const lmsg_step step = lmsg_execute_next(self->call, true);
-        if (step != LMSG_STEP_DEFERRED) {
-            atomic_store_explicit(&self->deferring, false, memory_order_relaxed);
+        if (step == LMSG_STEP_DEFERRED) {
+            continue;
         }
-        if (step == LMSG_STEP_OVER) {
+        atomic_store_explicit(&self->deferring, false, memory_order_relaxed);
+        if (too_deep) {
+            lmsg_fail(self->call, "%s", too_deep_reason);
+            self->position = self->text.length;
+        }
+        if (too_deep || step == LMSG_STEP_OVER) {
             end_line(self);
         }
     }
@@ -135,7 +145,9 @@ static int conclude(run *self) {
 
 static int proceed(run *self) {
     self->busy = true;
+    depth++;
     const bool over = advance(self);
+    too_deep &= --depth > 0;
     self->busy = false;
     return over ? conclude(self) : LMSG_PENDING;
 }
@@ -153,6 +165,12 @@ void lmsg_runs_resume(void) {
 /* Takes the text's memory. */
 static int start(lmsg_buffer *text, const char *path, lmsg_replied *replied, void *user) {
     lmsg_builtins_install();
+    too_deep |= depth == LMSG_DEPTH_LIMIT;
+    if (too_deep) {
+        lmsg_buffer_free(text);
+        report(replied, user, "", too_deep_reason);
+        return LMSG_ERROR_FAILED;
+    }
     run *self = text->failed ? NULL : lmsg_allocate(sizeof *self);
     if (!self || (path && !(self->path = lmsg_slice_copy(lmsg_slice_of(path))))) {
         lmsg_free(self);

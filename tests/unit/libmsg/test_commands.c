@@ -236,8 +236,26 @@ static void config_files_run_as_editors_save_them(void **state) {
     assert_int_equal(taken.count, 6);
 }
 
+static void run_twice(lmsg_call *call, void *user) {
+    ++*(int *)user;
+    for (int i = 0; i < 2; i++) {
+        lmsg_run(lmsg_call_line(call), take_reply, &(reply){0});
+    }
+}
+
+static void a_command_that_runs_itself_is_stopped(void **state) {
+    (void)state;
+    static int calls;
+    lmsg_add_command("again", "", "", run_twice, NULL, &calls);
+    assert_refused("again; echo after", "nest more than 64 deep");
+    assert_int_equal(calls, 64);
+    assert_prints("echo fine", "fine\n");
+    lmsg_remove_command("again");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_command_that_runs_itself_is_stopped),
         cmocka_unit_test(arguments_come_in_order_or_by_name),
         cmocka_unit_test(every_kind_of_argument_reaches_the_handler),
         cmocka_unit_test(a_bad_signature_is_refused),
