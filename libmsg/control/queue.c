@@ -28,7 +28,7 @@ static void hold(lmsg_ticket *ticket) {
 }
 
 bool lmsg_queue_is_held_back(const lmsg_queue *queue) {
-    return queue->untaken > UNTAKEN_LIMIT;
+    return queue->dropped || (!queue->closed && queue->untaken > UNTAKEN_LIMIT);
 }
 
 lmsg_ticket *lmsg_queue_peek(const lmsg_queue *queue, const lmsg_lane *lane) {
@@ -240,14 +240,14 @@ void lmsg_ticket_park(lmsg_ticket *ticket) {
     }
 }
 
-size_t lmsg_queues_abort(lmsg_lane *(*choose)(void *user), void *user, const char *unstarted,
-                         const char *unfinished) {
-    for (size_t count = 0;; count++) {
+void lmsg_queues_abort(lmsg_lane *(*choose)(void *user), void *user, const char *unstarted,
+                       const char *unfinished) {
+    for (;;) {
         lmsg_mutex_lock(&lmsg_queues.lock);
         const lmsg_lane *lane = choose(user);
         if (!lane) {
             lmsg_mutex_unlock(&lmsg_queues.lock);
-            return count;
+            return;
         }
         lmsg_ticket *ticket = lane->current;
         if (ticket->state != LMSG_TICKET_CLAIMED) {

@@ -54,6 +54,7 @@ typedef struct lmsg_lane {
 struct lmsg_queue {
     uint32_t client;
     bool closed;
+    bool dropped; /* its commands are about to be thrown away */
     lmsg_lane commands;
     lmsg_lane queries; /* complete and describe */
     size_t weight;     /* of itself and its tickets */
@@ -78,7 +79,7 @@ extern lmsg_queue_set lmsg_queues;
 
 /* ---- With the lock ---- */
 
-/* Whether so much waits for its client to take it that no more should be made. */
+/* Whether nothing of it may run: so much waits for its client to take it, or it is dropped. */
 bool lmsg_queue_is_held_back(const lmsg_queue *queue);
 
 /* The lane's current ticket, if it is free to be claimed and the queue is not held back. */
@@ -117,9 +118,9 @@ void lmsg_ticket_add_progress(lmsg_ticket *ticket, lmsg_slice line);
 /* ---- Without it, by anyone ---- */
 
 /* Fails the current ticket of the lane that `choose` returns, until that is null. `choose` runs
- * under the lock. Returns how many failed. */
-size_t lmsg_queues_abort(lmsg_lane *(*choose)(void *user), void *user, const char *unstarted,
-                         const char *unfinished);
+ * under the lock. */
+void lmsg_queues_abort(lmsg_lane *(*choose)(void *user), void *user, const char *unstarted,
+                       const char *unfinished);
 
 void lmsg_ticket_release(lmsg_ticket *ticket);
 

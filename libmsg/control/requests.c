@@ -42,21 +42,34 @@ static lmsg_lane *choose_lane(void *user) {
     return lane->current ? lane : NULL;
 }
 
+/* Holds the queue back while it counts, so that the count is exact and no command runs after an
+ * earlier one was dropped. */
+static void drop_past_the_limit(lmsg_queue *queue) {
+    size_t unstarted = 0;
+    size_t begun = 0;
+    lmsg_mutex_lock(&lmsg_queues.lock);
+    queue->dropped = lmsg_queues.closed_weight > CLOSED_LIMIT;
+    for (const lmsg_ticket *each = queue->commands.current; queue->dropped && each;
+         each = each->next) {
+        if (each->request.kind != LMSG_REQUEST_TURN) {
+            ++*(each->state == LMSG_TICKET_NEW ? &unstarted : &begun);
+        }
+    }
+    lmsg_mutex_unlock(&lmsg_queues.lock);
+    if (queue->dropped) {
+        lmsg_queues_abort(choose_lane, &queue->commands, "", "");
+    }
+    if (unstarted + begun > 0) {
+        LMSG_WARN("lmsg",
+                  "dropped the requests of client %" PRIu32 ", %zu not run, %zu cut short: "
+                  "clients that hung up already have 64 MiB waiting to run",
+                  queue->client, unstarted, begun);
+    }
+}
+
 void lmsg_queue_close(lmsg_queue *queue) {
     lmsg_queues_abort(choose_lane, &queue->queries, "", "");
-
-    lmsg_mutex_lock(&lmsg_queues.lock);
-    const bool over_limit = lmsg_queues.closed_weight > CLOSED_LIMIT;
-    lmsg_mutex_unlock(&lmsg_queues.lock);
-    const size_t dropped =
-        over_limit ? lmsg_queues_abort(choose_lane, &queue->commands, "", "") : 0;
-    if (dropped > 0) {
-        LMSG_WARN("lmsg",
-                  "dropped %zu requests of client %" PRIu32
-                  ": clients that hung up already have 64 MiB waiting to run",
-                  dropped, queue->client);
-    }
-
+    drop_past_the_limit(queue);
     lmsg_mutex_lock(&lmsg_queues.lock);
     queue->closed = true;
     lmsg_queues.closed_weight += queue->weight;
@@ -145,6 +158,16 @@ static lmsg_ticket *take_from(lmsg_queue *queue, lmsg_lane *lane) {
     return ready ? lmsg_queue_pop(queue, lane) : NULL;
 }
 
+/* Unlocks after taking from a queue, and has its commands go on if that made room. */
+static void end_taking(const lmsg_queue *queue, bool was_held_back) {
+    const bool goes_on = was_held_back && !lmsg_queue_is_held_back(queue);
+    lmsg_mutex_unlock(&lmsg_queues.lock);
+    if (goes_on) {
+        submitted = true;
+        lmsg_log_wake();
+    }
+}
+
 lmsg_reply *lmsg_queue_take_reply(lmsg_queue *queue) {
     if (lmsg_queue_is_idle(queue)) {
         return NULL;
@@ -155,12 +178,7 @@ lmsg_reply *lmsg_queue_take_reply(lmsg_queue *queue) {
     if (!ticket) {
         ticket = take_from(queue, &queue->queries);
     }
-    const bool goes_on = was_held_back && !lmsg_queue_is_held_back(queue);
-    lmsg_mutex_unlock(&lmsg_queues.lock);
-    if (goes_on) {
-        submitted = true;
-        lmsg_log_wake();
-    }
+    end_taking(queue, was_held_back);
     return ticket ? &ticket->reply : NULL;
 }
 
@@ -174,13 +192,14 @@ bool lmsg_queue_take_progress(lmsg_queue *queue, lmsg_buffer *lines, lmsg_slice 
         return false;
     }
     lmsg_mutex_lock(&lmsg_queues.lock);
+    const bool was_held_back = lmsg_queue_is_held_back(queue);
     const bool found = has_progress(ticket);
     lmsg_buffer progress = ticket->progress;
     const uint64_t dropped = ticket->progress_dropped;
     queue->untaken -= progress.length;
     ticket->progress = (lmsg_buffer){0};
     ticket->progress_dropped = 0;
-    lmsg_mutex_unlock(&lmsg_queues.lock);
+    end_taking(queue, was_held_back);
 
     if (found) {
         lmsg_buffer_append_slice(lines, lmsg_buffer_slice(&progress));

@@ -56,7 +56,8 @@ typedef struct lmsg_reply {
  * out. */
 lmsg_queue *lmsg_queue_open(uint32_t client);
 
-/* The client is gone. What it submitted still runs, and the replies are thrown away. */
+/* The client is gone. What it submitted still runs, and the replies are thrown away; but if closed
+ * queues already hold 64 MiB, its requests are dropped and a warning counts them. */
 void lmsg_queue_close(lmsg_queue *queue);
 
 /* Copies the request. False if memory ran out, and then it gets no reply. */

@@ -55,6 +55,22 @@ def test_a_thousand_clients_that_vanish_leave_nothing_behind(world):
     base.assert_restored()
 
 
+def test_requests_of_clients_that_hung_up_run_or_are_counted(world):
+    game = serve(world)
+    reader = subscribed(world, game, level="warn")
+    hang(world, game)
+    before = descriptors(game)
+    for _ in range(12):
+        client = Client(game.socket)
+        client.send((b"count 1 #" + b"x" * MIB + b"\n") * 7 + b"subscribe to nothing\n")
+        client.close()
+        wait_for(lambda: descriptors(game) == before, "the game to see the client go")
+    os.kill(game.pid, signal.SIGUSR1)
+    wait_for(lambda: counted(reader) == 10 * 7, "the requests within the limit to run")
+    said = [record.body for record in reader.records if "hung up" in record.body]
+    assert len(said) == 2 and all("7 not run, 0 cut short" in text for text in said)
+
+
 def test_a_client_that_never_reads_holds_little_and_disturbs_nobody(world):
     base = Baseline(world)
     deaf = world.connect(base.game)

@@ -236,6 +236,43 @@ static void progress_comes_before_the_reply(void **state) {
     expect(first, "help", LMSG_OUTCOME_FAILED);
 }
 
+/* Leaves `queue` with a line that is half run, and with more progress than may wait. */
+static void flood_with_progress(lmsg_queue *queue, const char *line) {
+    static lmsg_call *kept;
+    lmsg_add_command("chatty", "", "", keep_call, NULL, &kept);
+    submit(queue, line);
+    step();
+    lmsg_frame();
+    lmsg_progress(kept, "%5000000s", "");
+    lmsg_finish(kept);
+    lmsg_remove_command("chatty");
+}
+
+static void untaken_progress_holds_nothing_back_once_its_client_is_gone(void **state) {
+    (void)state;
+    lmsg_queue *gone = lmsg_queue_open(3);
+    flood_with_progress(gone, "chatty; define after.chatty 1");
+    lmsg_queue_close(gone);
+    lmsg_frame();
+    assert_prints("get after.chatty", "1\n");
+}
+
+static void taking_progress_wakes_a_game_that_it_held_back(void **state) {
+    (void)state;
+    static int wakes;
+    lmsg_buffer lines = {0};
+    lmsg_slice tag;
+    flood_with_progress(first, "chatty; echo");
+    lmsg_set_wake(count_wake, &wakes);
+    assert_true(lmsg_queue_take_progress(first, &lines, &tag));
+    step();
+    lmsg_set_wake(NULL, NULL);
+    assert_int_equal(wakes, 1);
+    lmsg_frame();
+    expect(first, "chatty; echo", LMSG_OUTCOME_OK);
+    lmsg_buffer_free(&lines);
+}
+
 static void *fail_in_turn(void *block, size_t old_size, size_t new_size, void *user) {
     (void)old_size;
     if (new_size == 0) {
@@ -356,6 +393,8 @@ int main(void) {
         QUEUE_TEST(a_client_that_takes_no_replies_is_held_back),
         QUEUE_TEST(a_closed_clients_requests_still_run_within_a_limit),
         QUEUE_TEST(progress_comes_before_the_reply),
+        QUEUE_TEST(untaken_progress_holds_nothing_back_once_its_client_is_gone),
+        QUEUE_TEST(taking_progress_wakes_a_game_that_it_held_back),
         QUEUE_TEST(each_allocation_may_fail),
         QUEUE_TEST(a_tick_is_served_before_the_next_begins),
     };
