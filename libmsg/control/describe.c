@@ -57,7 +57,7 @@ static void open_shape(description *self, const lmsg_shape *shape) {
     put_bound(self, "min", shape, &shape->min);
     put_bound(self, "max", shape, &shape->max);
     if (element.kind == LMSG_VALUE_CHARS) {
-        lmsg_json_put_u64(json, "capacity", element.size - 1);
+        lmsg_json_put_u64(json, "capacity", lmsg_shape_capacity(shape));
     }
     if (element.member_count > 0) {
         open_array(json, "names");

@@ -15,7 +15,7 @@ static lmsg_slice text_of(const lmsg_schema_field *field, const char *message) {
 }
 
 static size_t measure(const lmsg_schema *schema, const void *message) {
-    size_t size = schema->size;
+    size_t size = schema->size + 1;
     for (uint32_t i = 0; schema->string_count > 0 && i < schema->field_count; i++) {
         if (schema->fields[i].type.kind == LMSG_VALUE_STRING) {
             size += text_of(&schema->fields[i], message).length + 1;
@@ -27,6 +27,7 @@ static size_t measure(const lmsg_schema *schema, const void *message) {
 static void copy(const lmsg_schema *schema, const void *message, char *to) {
     memcpy(to, message, schema->size);
     char *end = to + schema->size;
+    *end++ = '\0'; /* stops a listener that reads a full char array as a terminated one */
     for (uint32_t i = 0; schema->string_count > 0 && i < schema->field_count; i++) {
         const lmsg_schema_field *field = &schema->fields[i];
         if (field->type.kind == LMSG_VALUE_STRING) {
@@ -83,7 +84,7 @@ int lmsg_pool_put(lmsg_pool *pool, lmsg_type *type, const void *message, uint32_
     *number = pool->first_free;
     pool->first_free = slot->next;
     pool->used_bytes += size;
-    pool->spare_bytes -= slot->capacity;
+    pool->spare_bytes -= size;
     slot->type = type;
     slot->size = (uint32_t)size;
     slot->holds = 1;
@@ -101,7 +102,7 @@ void lmsg_pool_release(lmsg_pool *pool, uint32_t number) {
     slot->next = pool->first_free;
     pool->first_free = number;
     pool->used_bytes -= slot->size;
-    pool->spare_bytes += slot->capacity;
+    pool->spare_bytes += slot->size;
     if (pool->spare_bytes > BYTE_LIMIT) {
         empty_slot(pool, slot);
     }

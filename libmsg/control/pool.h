@@ -7,7 +7,7 @@
 
 /* Slots are numbered from 1, so that 0 is none. */
 typedef struct lmsg_slot {
-    char *message; /* the struct, then the texts that it points to; it stays put while held */
+    char *message; /* the struct, a zero, and the texts it points to; it stays put while held */
     lmsg_type *type;
     uint32_t size;
     uint32_t capacity;
@@ -23,7 +23,7 @@ typedef struct lmsg_pool {
     size_t count;
     size_t capacity;
     size_t used_bytes;
-    size_t spare_bytes; /* that free slots keep */
+    size_t spare_bytes; /* all that slots have beyond their messages */
     uint32_t first_free;
 } lmsg_pool;
 

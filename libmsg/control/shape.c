@@ -42,8 +42,23 @@ static bool is_allowed(const lmsg_shape *shape, const char *element, bool named_
            (!named_only || shape->type.member_count == 0 || lmsg_shape_member(shape, element, 0));
 }
 
+static bool fill_array(const lmsg_shape *shape, lmsg_slice text, void *value, lmsg_buffer *error) {
+    if (text.length == shape->type.size) {
+        memcpy(value, text.data, text.length);
+        return true;
+    }
+    lmsg_buffer_printf(error, "%s: ", shape->name);
+    lmsg_cite(error, text);
+    lmsg_buffer_printf(error, " is too long: %zu bytes, where %u fit", text.length,
+                       (unsigned)shape->type.size);
+    return false;
+}
+
 bool lmsg_shape_parse(const lmsg_shape *shape, lmsg_slice text, bool named_only, void *value,
                       lmsg_buffer *error) {
+    if (shape->may_fill && text.length >= shape->type.size) {
+        return fill_array(shape, text, value, error);
+    }
     if (!lmsg_value_parse(&shape->type, text, value, NULL)) {
         lmsg_buffer_printf(error, "%s: ", shape->name);
         return lmsg_value_parse(&shape->type, text, value, error);
@@ -77,7 +92,7 @@ void lmsg_shape_write_summary(lmsg_buffer *out, const lmsg_shape *shape) {
         lmsg_buffer_append_text(out, type->members[i].name);
     }
     if (type->kind == LMSG_VALUE_CHARS) {
-        lmsg_buffer_printf(out, " of up to %u bytes", (unsigned)type->size - 1);
+        lmsg_buffer_printf(out, " of up to %u bytes", (unsigned)lmsg_shape_capacity(shape));
     }
     if (shape->min.set || shape->max.set) {
         lmsg_buffer_append_char(out, ' ');

@@ -21,6 +21,7 @@ typedef struct lmsg_shape {
     char *help;
     lmsg_value_type type;
     lmsg_bound min, max;
+    bool may_fill;        /* of a char array: its text needs no terminator */
     bool read_only;       /* of a variable */
     bool optional, rest;  /* of an argument */
     char *preset;         /* an optional argument's default, or null */
@@ -38,6 +39,11 @@ void lmsg_shape_free(lmsg_shape *shape);
  * `named_only` an enum must be one of its names. `value` is scratch on failure. */
 bool lmsg_shape_parse(const lmsg_shape *shape, lmsg_slice text, bool named_only, void *value,
                       lmsg_buffer *error);
+
+/* The most bytes of text that a char array takes. */
+static inline uint32_t lmsg_shape_capacity(const lmsg_shape *shape) {
+    return shape->type.size - !shape->may_fill;
+}
 
 /* One element of an integer value, sign-extended if it is signed. */
 uint64_t lmsg_shape_integer(const lmsg_shape *shape, const void *value, uint32_t index);

@@ -41,6 +41,7 @@ static int copy_fields(lmsg_type *type, const lmsg_type_ *declared, lmsg_buffer 
             return status;
         }
         shape->optional = true;
+        shape->may_fill = shape->type.kind == LMSG_VALUE_CHARS;
         type->fields[i] = (lmsg_schema_field){shape->name, (uint32_t)field->offset, shape->type};
     }
     type->schema = (lmsg_schema){type->fields, (uint32_t)declared->field_count,

@@ -70,6 +70,8 @@ int lmsg_bind_(const char *name, void *address, size_t size, size_t kind, const 
     }
     if (status == 0 && (status = make_room(variable)) == 0) {
         memcpy(variable->preset, address, size);
+        variable->shape.may_fill =
+            variable->shape.type.kind == LMSG_VALUE_CHARS && !memchr(address, '\0', size);
     }
     return lmsg_refuse(add(variable, status), "bind", name, &error);
 }

@@ -168,7 +168,7 @@ def test_describe(world):
     ]
     fields = {field["name"]: field for field in named["types"]["Everything"]["fields"]}
     assert fields["side"]["names"] == ["north", "east", "south"]
-    assert (fields["at"]["kind"], fields["at"]["count"], fields["name"]["capacity"]) == ("float", 3, 23)
+    assert (fields["at"]["kind"], fields["at"]["count"], fields["name"]["capacity"]) == ("float", 3, 24)
     assert named["channels"]["input"]["level"] == 0
 
     before = int(result(client, "wait 2; get frames")["output"])

@@ -159,6 +159,66 @@ static void a_handle_keeps_a_message_until_its_last_release(void **state) {
     LMSG_UNLISTEN(Hit, keep, &handle);
 }
 
+typedef struct Chunk {
+    char tag[4];
+} Chunk;
+LMSG_TYPE(Chunk, LMSG_LEVEL_INFO, "files", "", LMSG_FIELD(tag, ""));
+
+static void hear_chunk(const Chunk *chunk, void *user) {
+    (void)user;
+    snprintf(heard, sizeof heard, "%s", (const char *)chunk);
+}
+
+static void send_may_fill_a_char_array_as_the_game_may(void **state) {
+    (void)state;
+    LMSG_LISTEN(Chunk, hear_chunk, NULL);
+    assert_prints("send Chunk tag=\"RIFF\"", "");
+    expect_heard("RIFF");
+    assert_refused("send Chunk RIFFS", "tag: \"RIFFS\" is too long: 5 bytes, where 4 fit");
+    assert_holds(run_line("help Chunk")->output, "up to 4 bytes");
+    LMSG_UNLISTEN(Chunk, hear_chunk, NULL);
+}
+
+static void *count_bytes(void *block, size_t old_size, size_t new_size, void *user) {
+    *(size_t *)user += new_size - old_size;
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, new_size);
+}
+
+static void keep_chunk(const Chunk *chunk, void *user) {
+    lmsg_handle **next = user;
+    *(*next)++ = lmsg_keep(chunk);
+}
+
+static void small_kept_messages_do_not_pin_the_room_of_large_ones(void **state) {
+    (void)state;
+    static char large[4 << 20];
+    static size_t held;
+    lmsg_handle handles[50];
+    lmsg_handle *next = handles;
+    memset(large, 'x', sizeof large - 1);
+    assert_prints("level combat fatal", "");
+    LMSG_LISTEN(Hit, hear, NULL);
+    LMSG_LISTEN(Chunk, keep_chunk, &next);
+    lmsg_set_allocator(count_bytes, &held);
+    for (size_t i = 0; i < LMSG_COUNT_OF(handles); i++) {
+        assert_int_equal(LMSG_PUBLISH(Hit, (Hit){.cause = large}), 0);
+        lmsg_frame();
+        assert_int_equal(LMSG_PUBLISH(Chunk, (Chunk){"a"}), 0);
+        lmsg_frame();
+    }
+    lmsg_set_allocator(NULL, NULL);
+    LMSG_UNLISTEN(Chunk, keep_chunk, &next);
+    LMSG_UNLISTEN(Hit, hear, NULL);
+    assert_in_range(held, 0, 70 << 20);
+    while (next > handles) {
+        assert_int_equal(lmsg_release(*--next), 0);
+    }
+}
+
 enum {
     THREADS = 3,
     STEPS = 20000
@@ -291,6 +351,8 @@ int main(void) {
         cmocka_unit_test(listeners_may_publish_and_change_the_list),
         cmocka_unit_test(a_handle_keeps_a_message_until_its_last_release),
         cmocka_unit_test(the_pool_has_a_cap_and_then_allocates_nothing),
+        cmocka_unit_test(send_may_fill_a_char_array_as_the_game_may),
+        cmocka_unit_test(small_kept_messages_do_not_pin_the_room_of_large_ones),
         cmocka_unit_test(each_threads_messages_keep_their_order),
         cmocka_unit_test(removal_on_another_thread_waits_for_the_callback),
     };

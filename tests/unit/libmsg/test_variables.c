@@ -161,6 +161,16 @@ static void define_makes_a_variable(void **state) {
     assert_refused("get my.f", "no variable");
 }
 
+static void an_array_that_is_bound_full_may_be_set_full(void **state) {
+    (void)state;
+    char tag[4] = {'R', 'I', 'F', 'F'};
+    assert_int_equal(LMSG_BIND("tag", tag, "", ""), 0);
+    assert_prints("set tag WAVE; vars --changed tag", "set tag \"WAVE\"\n");
+    assert_memory_equal(tag, "WAVE", sizeof tag);
+    assert_refused("set tag WAVES", "too long");
+    lmsg_unbind("tag");
+}
+
 static void unbind_itself(const char *name, void *user) {
     *(int *)user = lmsg_unbind(name) + 1;
 }
@@ -192,6 +202,7 @@ int main(void) {
         cmocka_unit_test_setup(a_bad_value_changes_nothing, restore_defaults),
         cmocka_unit_test_setup(changed_variables_are_restored_bit_for_bit, restore_defaults),
         cmocka_unit_test_setup(define_makes_a_variable, restore_defaults),
+        cmocka_unit_test_setup(an_array_that_is_bound_full_may_be_set_full, restore_defaults),
         cmocka_unit_test_setup(binding_is_checked_and_can_be_undone, restore_defaults),
     };
     return cmocka_run_group_tests(tests, bind_all, NULL);
