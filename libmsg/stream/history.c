@@ -7,7 +7,7 @@
 
 typedef struct chunk {
     char *text;
-    uint64_t position; /* in the circle */
+    uint64_t position; /* in the circle; 0 for the head's */
     uint64_t first_seq;
     uint32_t count;
     uint32_t length;
@@ -40,6 +40,20 @@ static bool reserve_chunks(lmsg_history *history, size_t backlog_count) {
     const size_t in_region = 2 * history->sizes.region / LMSG_CHUNK_SIZE + 8;
     return lmsg_grow(&history->chunks, &history->capacity, in_region + backlog_count,
                      sizeof(chunk));
+}
+
+/* The first chunk that ends after `seq`, or null. */
+static const chunk *chunk_reaching(const lmsg_history *history, uint64_t seq) {
+    size_t low = 0;
+    for (size_t high = history->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (end_seq(&history->chunks[middle]) <= seq) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < history->count ? &history->chunks[low] : NULL;
 }
 
 static void remove_chunks(lmsg_history *history, size_t first, size_t count) {
@@ -136,7 +150,17 @@ static uint64_t position_for(const lmsg_history *history, size_t length) {
     return history->bounds.end + (length > left ? left : 0);
 }
 
+/* When the game stops it waits for no reader, and one that is behind finishes from the
+ * recorder. The other half of the circle is for what the rings then still hold. */
+static bool lossless_reader_lags(const lmsg_history *history) {
+    const chunk *needed = chunk_reaching(history, slowest_seq(history, true));
+    return needed && history->bounds.end - needed->position > circle_size(history) / 2;
+}
+
 bool lmsg_history_make_room(lmsg_history *history, size_t length) {
+    if (lossless_reader_lags(history)) {
+        return false;
+    }
     lmsg_history_bounds *bounds = &history->bounds;
     history->head_is_open =
         history->head_is_open && bounds->head_length < history->sizes.head &&
@@ -174,18 +198,21 @@ static chunk claim(lmsg_history *history, size_t length) {
     return (chunk){.text = circle + position % circle_size(history), .position = position};
 }
 
+static bool can_extend(const chunk *lines, const char *text, size_t length) {
+    return lines->text + lines->length == text && lines->length + length <= LMSG_CHUNK_SIZE;
+}
+
 void lmsg_history_append(lmsg_history *history, lmsg_slice lines, uint32_t count) {
     chunk added = claim(history, lines.length);
     memcpy(added.text, lines.data, lines.length);
     const size_t fixed = history->head_is_open ? 0 : history->head_count + history->backlog_count;
-    chunk *last = history->count > fixed ? &history->chunks[history->count - 1] : NULL;
-    if (!last || last->text + last->length != added.text ||
-        last->length + lines.length > LMSG_CHUNK_SIZE) {
+    if (history->count <= fixed ||
+        !can_extend(&history->chunks[history->count - 1], added.text, lines.length)) {
         added.first_seq = history->next_seq;
-        last = &history->chunks[history->count++];
-        *last = added;
+        history->chunks[history->count++] = added;
         history->head_count += history->head_is_open;
     }
+    chunk *last = &history->chunks[history->count - 1];
     last->length += (uint32_t)lines.length;
     last->count += count;
     history->next_seq += count;
@@ -221,20 +248,6 @@ void lmsg_history_detach(lmsg_history *history, lmsg_reader *reader) {
             return;
         }
     }
-}
-
-/* The first chunk that ends after `seq`, or null. */
-static const chunk *chunk_reaching(const lmsg_history *history, uint64_t seq) {
-    size_t low = 0;
-    for (size_t high = history->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (end_seq(&history->chunks[middle]) <= seq) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low < history->count ? &history->chunks[low] : NULL;
 }
 
 lmsg_reading lmsg_history_read(lmsg_history *history, lmsg_reader *reader) {

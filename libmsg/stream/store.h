@@ -21,7 +21,7 @@ lmsg_history *lmsg_history_create(char *region, lmsg_history_sizes sizes);
 void lmsg_history_destroy(lmsg_history *history);
 
 /* Gives up the oldest lines until `length` bytes fit, without yet touching their bytes. False while
- * a lossless reader needs them. */
+ * a lossless reader needs them, or is more than half the circle behind. */
 bool lmsg_history_make_room(lmsg_history *history, size_t length);
 
 /* Adds `count` whole lines, for which room has just been made. */

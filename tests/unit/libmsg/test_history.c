@@ -176,12 +176,50 @@ static void readers_of_every_pace_account_for_every_line(void **state) {
     assert_int_equal(lossless.lost + quick.lost, 0);
 }
 
+static bool append_line(fixture *f, int length) {
+    lmsg_buffer line = {0};
+    lmsg_buffer_printf(&line, "%-*llu\n", length - 1,
+                       (unsigned long long)lmsg_history_next_seq(f->history));
+    const bool has_room = lmsg_history_make_room(f->history, line.length);
+    if (has_room) {
+        lmsg_history_append(f->history, lmsg_buffer_slice(&line), 1);
+    }
+    lmsg_buffer_free(&line);
+    return has_room;
+}
+
+static void a_lossless_reader_leaves_room_for_the_last_lines(void **state) {
+    enum {
+        LINE = 1000
+    };
+    fixture *f = *state;
+    append_bytes(f, 3 * REGION);
+    const uint64_t needed = lmsg_history_next_seq(f->history);
+    tally held;
+    attach(f, &held, needed, true);
+    size_t lag = 0;
+    for (; append_line(f, LINE); lag += LINE) {
+    }
+    assert_in_range(lag, REGION / 4, REGION / 2);
+
+    held.reader.lossless = false;
+    for (size_t more = 0; more < REGION / 4; more += LINE) {
+        assert_true(append_line(f, LINE));
+    }
+    const lmsg_history_bounds *bounds = lmsg_history_get_bounds(f->history);
+    const char *oldest =
+        f->region + bounds->head_length + bounds->start % (REGION - bounds->head_length);
+    assert_in_range(strtoull(oldest, NULL, 10), 1, needed);
+    finish(f, &held);
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(a_late_reader_gets_the_head_a_notice_and_the_rest),
         TEST(past_the_backlog_the_gap_is_exact),
         TEST(a_reader_starts_at_any_record),
+        TEST(a_lossless_reader_leaves_room_for_the_last_lines),
         TEST(readers_of_every_pace_account_for_every_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
