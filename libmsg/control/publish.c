@@ -52,23 +52,37 @@ int lmsg_plot_declare(void) {
     return lmsg_type_declare_own(&plot_declared);
 }
 
-void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
-    if (lmsg_log_forked || lmsg_plot_declare() != 0) {
-        return;
-    }
-    const lmsg_type *type =
-        atomic_load_explicit(lmsg_type_registered(&plot_declared), memory_order_acquire);
-    /* The public header has no atomic types. The releases pair with the acquires here and there. */
-    const lmsg_site *_Atomic *registered = (const lmsg_site *_Atomic *)&site->registered;
-    const lmsg_site *known = atomic_load_explicit(registered, memory_order_acquire);
-    if (LMSG_UNLIKELY(!known) &&
-        (known = lmsg_record_site("Plot", type->level, type->channel, &type->schema, site->file,
-                                  site->line))) {
-        atomic_store_explicit(registered, known, memory_order_release);
+/* The public header has no atomic types. The releases pair with the acquires here and there. */
+static const lmsg_site *_Atomic *plot_site(lmsg_site_ *site) {
+    return (const lmsg_site *_Atomic *)&site->registered;
+}
+
+static const lmsg_type *plot_type(void) {
+    return atomic_load_explicit(lmsg_type_registered(&plot_declared), memory_order_acquire);
+}
+
+/* Null if memory ran out. */
+static const lmsg_site *register_plot(lmsg_site_ *site) {
+    const lmsg_type *type = lmsg_plot_declare() == 0 ? plot_type() : NULL;
+    const lmsg_site *known = type ? lmsg_record_site("Plot", type->level, type->channel,
+                                                     &type->schema, site->file, site->line)
+                                  : NULL;
+    if (known) {
+        atomic_store_explicit(plot_site(site), known, memory_order_release);
         atomic_store_explicit((const _Atomic uint8_t *_Atomic *)(void *)&site->threshold,
                               known->threshold, memory_order_release);
     }
-    if (!known || lmsg_site_is_enabled(known)) {
-        lmsg_record_write(known, &type->schema, &(plot){name, value}, NULL);
+    return known;
+}
+
+void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
+    if (lmsg_log_forked) {
+        return;
+    }
+    const lmsg_site *known = atomic_load_explicit(plot_site(site), memory_order_acquire);
+    if (LMSG_UNLIKELY(!known) && !(known = register_plot(site))) {
+        lmsg_log_begin(NULL, 0); /* counts it as dropped */
+    } else if (lmsg_site_is_enabled(known)) {
+        lmsg_record_write(known, &plot_type()->schema, &(plot){name, value}, NULL);
     }
 }
