@@ -26,14 +26,9 @@ static void note_absence(void) {
     }
 }
 
-static const lmsg_queue *next_queue(size_t *next) {
-    *next = *next < lmsg_queues.count ? *next : 0;
-    return lmsg_queues.items[(*next)++];
-}
-
 static lmsg_ticket *claim_for_libmsg(uint64_t now_ns, uint64_t *due_ns) {
     for (size_t i = 0; i < lmsg_queues.count; i++) {
-        const lmsg_queue *queue = next_queue(&queries.next_for_libmsg);
+        const lmsg_queue *queue = lmsg_queues_next(&queries.next_for_libmsg);
         lmsg_ticket *ticket = lmsg_queue_peek(queue, &queue->queries);
         if (!ticket) {
             continue;
@@ -84,7 +79,7 @@ static lmsg_ticket *claim_for_game(void) {
     lmsg_ticket *claimed = NULL;
     lmsg_mutex_lock(&lmsg_queues.lock);
     for (size_t i = 0; i < lmsg_queues.count && !claimed; i++) {
-        const lmsg_queue *queue = next_queue(&queries.next_for_game);
+        const lmsg_queue *queue = lmsg_queues_next(&queries.next_for_game);
         lmsg_ticket *ticket = lmsg_queue_peek(queue, &queue->queries);
         if (ticket && ticket->state == LMSG_TICKET_PARKED && !ticket->refreshed) {
             lmsg_ticket_claim(claimed = ticket);

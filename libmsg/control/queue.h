@@ -79,6 +79,12 @@ extern lmsg_queue_set lmsg_queues;
 
 /* ---- With the lock ---- */
 
+/* The queue whose turn it is, of which there must be one. Moves `turn` on. */
+static inline const lmsg_queue *lmsg_queues_next(size_t *turn) {
+    *turn = *turn < lmsg_queues.count ? *turn : 0;
+    return lmsg_queues.items[(*turn)++];
+}
+
 /* Whether nothing of it may run: so much waits for its client to take it, or it is dropped. */
 bool lmsg_queue_is_held_back(const lmsg_queue *queue);
 

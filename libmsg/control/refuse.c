@@ -29,3 +29,9 @@ void lmsg_cite(lmsg_buffer *out, lmsg_slice text) {
         lmsg_buffer_append_text(out, "...");
     }
 }
+
+int lmsg_invalid(lmsg_buffer *error, lmsg_slice text, const char *cause) {
+    lmsg_cite(error, text);
+    lmsg_buffer_printf(error, " %s", cause);
+    return LMSG_ERROR_INVALID;
+}

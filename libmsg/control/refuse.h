@@ -14,4 +14,7 @@ int lmsg_refuse(int error, const char *action, const char *name, lmsg_buffer *ca
  */
 void lmsg_cite(lmsg_buffer *out, lmsg_slice text);
 
+/* Appends the cited text and its cause, and returns LMSG_ERROR_INVALID. */
+int lmsg_invalid(lmsg_buffer *error, lmsg_slice text, const char *cause);
+
 #endif

@@ -31,12 +31,6 @@ typedef struct rule_parts {
     size_t dots; /* where the range's ".." is */
 } rule_parts;
 
-static int invalid(lmsg_buffer *error, lmsg_slice text, const char *cause) {
-    lmsg_cite(error, text);
-    lmsg_buffer_printf(error, " %s", cause);
-    return LMSG_ERROR_INVALID;
-}
-
 static bool read_kind(lmsg_slice part, rule_parts *parts) {
     const lmsg_slice name = lmsg_slice_split(&part, '[');
     if (part.length > 0 &&
@@ -73,9 +67,9 @@ static int split_rules(lmsg_shape *shape, lmsg_slice rules, rule_parts *parts, l
         } else if (part.length > 0 && memchr(part.data, '|', part.length)) {
             parts->names = part;
         } else if (!read_range(part, parts) && !read_kind(part, parts)) {
-            return invalid(error, part,
-                           "is no rule; use a kind such as int, float[3] or string, "
-                           "MIN..MAX, NAME|NAME or read-only");
+            return lmsg_invalid(error, part,
+                                "is no rule; use a kind such as int, float[3] or string, "
+                                "MIN..MAX, NAME|NAME or read-only");
         }
     }
     return 0;
@@ -144,11 +138,11 @@ static int read_members(lmsg_shape *shape, lmsg_slice names, lmsg_buffer *error)
         lmsg_slice stated = lmsg_slice_split(&names, '|');
         const lmsg_slice name = lmsg_slice_trim(lmsg_slice_split(&stated, '='));
         if (stated.length > 0 && !lmsg_value_parse_signed(lmsg_slice_trim(stated), &number)) {
-            return invalid(error, stated, "is not a whole number");
+            return lmsg_invalid(error, stated, "is not a whole number");
         }
         for (uint32_t i = 0; i < shape->type.member_count; i++) {
             if (lmsg_slice_equals_blind(name, lmsg_slice_of(members[i].name))) {
-                return invalid(error, name, "is among the names twice");
+                return lmsg_invalid(error, name, "is among the names twice");
             }
         }
         members[shape->type.member_count++] =
@@ -168,7 +162,7 @@ static bool read_bound(const lmsg_shape *shape, lmsg_slice text, lmsg_bound *bou
 
 static int read_bounds(lmsg_shape *shape, const rule_parts *parts, lmsg_buffer *error) {
     if (lmsg_value_is_text(&shape->type) || shape->type.kind == LMSG_VALUE_BOOL) {
-        return invalid(error, parts->range, "needs a kind of number, such as int or float");
+        return lmsg_invalid(error, parts->range, "needs a kind of number, such as int or float");
     }
     if (!read_bound(shape, lmsg_slice_first(parts->range, parts->dots), &shape->min, error) ||
         !read_bound(shape, lmsg_slice_after(parts->range, parts->dots + 2), &shape->max, error)) {
@@ -177,7 +171,7 @@ static int read_bounds(lmsg_shape *shape, const rule_parts *parts, lmsg_buffer *
     if (shape->min.set && shape->max.set &&
         lmsg_value_element(&shape->type, shape->min.value, 0) >
             lmsg_value_element(&shape->type, shape->max.value, 0)) {
-        return invalid(error, parts->range, "is an empty range");
+        return lmsg_invalid(error, parts->range, "is an empty range");
     }
     return 0;
 }
@@ -190,7 +184,7 @@ int lmsg_shape_init(lmsg_shape *shape, lmsg_slice name, lmsg_slice rules, const 
         return LMSG_ERROR_MEMORY;
     }
     if (!lmsg_value_name_is_valid(shape->name)) {
-        return invalid(error, name, "is no name; " LMSG_NAME_ADVICE);
+        return lmsg_invalid(error, name, "is no name; " LMSG_NAME_ADVICE);
     }
     rule_parts parts = {0};
     int status = split_rules(shape, rules, &parts, error);
@@ -199,7 +193,7 @@ int lmsg_shape_init(lmsg_shape *shape, lmsg_slice name, lmsg_slice rules, const 
     }
     const char *fault = settle_type(shape, &parts, kind, size);
     if (fault) {
-        return invalid(error, name, fault);
+        return lmsg_invalid(error, name, fault);
     }
     if (parts.names.length > 0 && (status = read_members(shape, parts.names, error)) != 0) {
         return status;

@@ -105,8 +105,7 @@ static lmsg_ticket *claim_next(bool in_budget, uint64_t *serial_limit) {
     lmsg_mutex_lock(&lmsg_queues.lock);
     *serial_limit = LMSG_MIN(*serial_limit, lmsg_queues.next_serial);
     for (size_t i = 0; i < lmsg_queues.count && !claimed && !lmsg_queues.stopped; i++) {
-        next_queue = next_queue < lmsg_queues.count ? next_queue : 0;
-        const lmsg_queue *queue = lmsg_queues.items[next_queue++];
+        const lmsg_queue *queue = lmsg_queues_next(&next_queue);
         lmsg_ticket *ticket = lmsg_queue_peek(queue, &queue->commands);
         if (ticket && is_ready(ticket, in_budget, *serial_limit)) {
             lmsg_ticket_claim(claimed = ticket);
@@ -146,8 +145,7 @@ static lmsg_ticket *claim_assisted(uint64_t now_ns, uint64_t *due_ns, bool *stop
     lmsg_mutex_lock(&lmsg_queues.lock);
     *stopped = lmsg_queues.stopped;
     for (size_t i = 0; i < lmsg_queues.count && !claimed; i++) {
-        next = next < lmsg_queues.count ? next : 0;
-        const lmsg_queue *queue = lmsg_queues.items[next++];
+        const lmsg_queue *queue = lmsg_queues_next(&next);
         lmsg_ticket *ticket = lmsg_queue_peek(queue, &queue->commands);
         if (!ticket || ticket->state != LMSG_TICKET_NEW) {
             continue;

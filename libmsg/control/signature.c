@@ -7,12 +7,6 @@
 
 #include <lmsg.h>
 
-static int invalid(lmsg_buffer *error, lmsg_slice text, const char *cause) {
-    lmsg_cite(error, text);
-    lmsg_buffer_printf(error, " %s", cause);
-    return LMSG_ERROR_INVALID;
-}
-
 /* Takes "[", "]" and "=DEFAULT" off an optional argument. False if the brackets do not pair. */
 static bool unwrap(lmsg_slice *text, lmsg_slice *preset) {
     size_t depth = 0;
@@ -44,7 +38,7 @@ static int read_argument(lmsg_shape *shape, lmsg_slice whole, bool is_last, lmsg
     lmsg_slice preset = {0};
     shape->optional = lmsg_slice_starts_with(text, LMSG_SLICE("["));
     if (shape->optional && !unwrap(&text, &preset)) {
-        return invalid(error, whole, "should read [NAME:RULES] or [NAME:RULES]=DEFAULT");
+        return lmsg_invalid(error, whole, "should read [NAME:RULES] or [NAME:RULES]=DEFAULT");
     }
     shape->rest = text.length > 3 && lmsg_slice_is(lmsg_slice_after(text, text.length - 3), "...");
     text.length -= shape->rest ? 3 : 0;
@@ -54,7 +48,8 @@ static int read_argument(lmsg_shape *shape, lmsg_slice whole, bool is_last, lmsg
         return status;
     }
     if (shape->rest && (!is_last || !lmsg_value_is_text(&shape->type))) {
-        return invalid(error, whole, "takes the remaining words, so it must be last, and a string");
+        return lmsg_invalid(error, whole,
+                            "takes the remaining words, so it must be last, and a string");
     }
     return preset.length > 0 ? read_preset(shape, preset, error) : 0;
 }
@@ -70,7 +65,7 @@ static int read_arguments(lmsg_signature *signature, const lmsg_words *words, lm
         lmsg_shape *shape = &signature->shapes[signature->count++];
         status = read_argument(shape, words->items[i].text, i + 1 == words->count, error);
         if (status == 0 && lmsg_signature_find(signature, lmsg_slice_of(shape->name)) < i) {
-            status = invalid(error, lmsg_slice_of(shape->name), "names two arguments");
+            status = lmsg_invalid(error, lmsg_slice_of(shape->name), "names two arguments");
         }
     }
     return status;
@@ -86,7 +81,7 @@ int lmsg_signature_read(lmsg_signature *signature, const char *arguments, lmsg_b
         lmsg_words_explain(read, position, error);
         status = read == LMSG_WORDS_NO_MEMORY ? LMSG_ERROR_MEMORY : LMSG_ERROR_INVALID;
     } else if (position < text.length) {
-        status = invalid(error, text, "should have only blanks between its arguments");
+        status = lmsg_invalid(error, text, "should have only blanks between its arguments");
     } else {
         status = read_arguments(signature, &words, error);
     }

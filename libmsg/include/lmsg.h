@@ -140,7 +140,7 @@ LMSG_API void lmsg_thread_realtime(bool realtime);
  */
 
 /* Ends a frame: delivers its messages and runs commands, within the budget, then counts the frame.
- * Does nothing when called from a handler or a listener. */
+ * Does nothing when called from a handler or a listener that a frame is running. */
 LMSG_API void lmsg_frame(void);
 
 /* For a game with a simulation tick of its own: call it as each tick begins. Records then carry the
