@@ -6,6 +6,7 @@
 #include "files/reader.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 static void print_count(uint64_t count) {
     lmsg_buffer text = {0};
@@ -74,7 +75,25 @@ static int dump_game(const arguments *given, filter *chosen) {
     return status;
 }
 
+/* The first word of the filter that names a file, or null. */
+static const char *file_among_words(const arguments *given) {
+    for (size_t i = 0; i < given->word_count; i++) {
+        struct stat status;
+        if (stat(given->words[i], &status) == 0 && S_ISREG(status.st_mode)) {
+            return given->words[i];
+        }
+    }
+    return NULL;
+}
+
 int command_dump(const arguments *given) {
+    const char *file = file_among_words(given);
+    if (file) {
+        return status_fail(STATUS_USAGE,
+                           "%s is a file, not a filter: read it with --file %s%s, or look for that "
+                           "text with '\"%s\"'",
+                           file, file, given->file ? " (one file at a time)" : "", file);
+    }
     filter *chosen = session_parse_words(given);
     if (!chosen) {
         return STATUS_USAGE;

@@ -1,4 +1,4 @@
-/* Holding a filter against the types that a game describes. */
+/* Holding a filter against the types and channels that a game describes. */
 #include "filter/field.h"
 
 #include "base/suggest.h"
@@ -167,4 +167,50 @@ bool filter_check(filter *self, lmsg_slice describe, filter_error *error) {
 
 void filter_declare(filter *self, lmsg_slice describe) {
     filter_check(self, describe, NULL);
+}
+
+/* The nearest of the game's channels, or of their dotted beginnings. Empty if it has this one. */
+static lmsg_slice channel_meant(lmsg_slice typed, lmsg_json channels) {
+    lmsg_suggestion suggestion = {.typed = typed};
+    lmsg_json channel;
+    for (size_t at = 0; lmsg_json_next(channels, &at, NULL, &channel);) {
+        const lmsg_slice name = text_of(channel, "name");
+        for (size_t length = 1; length <= name.length; length++) {
+            if (length < name.length && name.data[length] != '.') {
+                continue;
+            }
+            if (lmsg_slice_equals_blind(lmsg_slice_first(name, length), typed)) {
+                return LMSG_SLICE("");
+            }
+            lmsg_suggestion_consider(&suggestion, lmsg_slice_first(name, length));
+        }
+    }
+    return suggestion.best;
+}
+
+static bool doubt_channels(const filter *self, const node *subject, lmsg_json channels,
+                           filter_error *doubt) {
+    for (const node *child = subject->child; child; child = child->next) {
+        if (doubt_channels(self, child, channels, doubt)) {
+            return true;
+        }
+    }
+    if (subject->kind != NODE_CHANNEL) {
+        return false;
+    }
+    const lmsg_slice typed = lmsg_buffer_slice(&subject->value);
+    const lmsg_slice meant = channel_meant(typed, channels);
+    if (meant.length > 0) {
+        filter_fail(doubt, lmsg_buffer_slice(&self->text), subject->value_offset,
+                    "the game has no channel \"%.*s\" so far; did you mean \"%.*s\"?",
+                    LMSG_SLICE_ARGUMENTS(typed), LMSG_SLICE_ARGUMENTS(meant));
+    }
+    return meant.length > 0;
+}
+
+bool filter_doubt(const filter *self, lmsg_slice describe, filter_error *doubt) {
+    lmsg_json described = {0};
+    return self && (self->needs & FILTER_NEEDS_CHANNEL) &&
+           lmsg_json_parse(describe, &described, NULL) &&
+           doubt_channels(self, self->root, lmsg_json_member(described, "channels"), doubt);
 }

@@ -38,6 +38,10 @@ void filter_declare(filter *self, lmsg_slice describe);
  * --until, expect and forbid, where a typing mistake would otherwise just never match. */
 bool filter_check(filter *self, lmsg_slice describe, filter_error *error);
 
+/* Whether the filter names a channel that `describe` lacks but nearly has; `doubt` then says which.
+ * That is no error, since the game may yet log on it. */
+bool filter_doubt(const filter *self, lmsg_slice describe, filter_error *doubt);
+
 /* Just the filter's verdict: Command and Dropped records are like any other. */
 bool filter_matches(filter *self, const lmsg_record *record);
 

@@ -2,6 +2,7 @@
 #include "filter/field.h"
 
 #include "base/level.h"
+#include "base/suggest.h"
 #include "text/escape.h"
 
 static const struct column {
@@ -53,13 +54,19 @@ static bool read_quoted(parser *from, lmsg_buffer *out) {
     return filter_fail(from->error, from->text, opening, "this quote is never closed");
 }
 
-/* Reads up to a blank or a closing parenthesis. One that the word itself opened is part of it. */
+/* Reads up to a blank or a closing parenthesis. One that the word itself opened is part of it. A
+ * bare `|` is nearly always meant as "or", and as text it would silently match nothing. */
 static bool read_word(parser *from, lmsg_buffer *out) {
     size_t open = 0;
     while (from->at < from->text.length) {
         const char byte = from->text.data[from->at];
         if (filter_is_blank(byte) || (byte == ')' && open == 0)) {
             break;
+        }
+        if (byte == '|') {
+            return filter_fail(from->error, from->text, from->at,
+                               "for either, write a or b, or the pattern /a|b/; to look for a |, "
+                               "put it in quotes");
         }
         if (byte != '"') {
             open = open + (byte == '(') - (byte == ')');
@@ -199,6 +206,22 @@ static const struct sign *sign_at(lmsg_slice text) {
     return NULL;
 }
 
+/* Parses a word that starts with NAME: as text, unless it reads as a mistyped column's term. */
+static bool parse_labelled_word(parser *from, node *term, lmsg_slice after_colon) {
+    lmsg_suggestion column = {.typed = term->name};
+    for (size_t i = 0; i < LMSG_COUNT_OF(COLUMNS); i++) {
+        lmsg_suggestion_consider(&column, lmsg_slice_of(COLUMNS[i].name));
+    }
+    if (column.best.length == 0 || after_colon.length == 0 ||
+        filter_is_blank(after_colon.data[0]) || strchr(":)", after_colon.data[0])) {
+        return parse_word(from, term);
+    }
+    return filter_fail(
+        from->error, from->text, from->at,
+        "no column \"%.*s\"; did you mean \"%.*s\"? To look for text, put it in quotes",
+        LMSG_SLICE_ARGUMENTS(term->name), LMSG_SLICE_ARGUMENTS(column.best));
+}
+
 bool term_parse(parser *from, node *term) {
     lmsg_slice rest = rest_of(from);
     if (rest.data[0] == '/') {
@@ -224,9 +247,11 @@ bool term_parse(parser *from, node *term) {
     rest = lmsg_slice_after(rest, term->name.length);
     const struct sign *sign = term->name.length > 0 ? sign_at(rest) : NULL;
     term->is_loose = sign && sign->text[0] == ':';
-    if (!sign || lmsg_slice_starts_with(rest, LMSG_SLICE("::")) ||
-        (term->is_loose && term->kind == NODE_FIELD)) {
+    if (!sign || lmsg_slice_starts_with(rest, LMSG_SLICE("::")) || (term->is_loose && is_field)) {
         return parse_word(from, term);
+    }
+    if (term->is_loose && term->kind == NODE_FIELD) {
+        return parse_labelled_word(from, term, lmsg_slice_after(rest, 1));
     }
     term->accepted = sign->accepted;
     from->at += is_field + term->name.length + strlen(sign->text);

@@ -120,15 +120,29 @@ static void expect_error(const filter_error *error, refusal expected) {
 static void errors_point_at_the_column(void **state) {
     (void)state;
     static const refusal ROWS[] = {
-        {"a (b", 3, "never closed"},    {"a)", 2, "closes nothing"},
-        {"()", 2, "missing"},           {"a or", 5, "missing"},
-        {"or a", 1, "missing"},         {"!", 2, "missing"},
-        {"\xc3\xa9 \"b", 3, "quote"},   {"\"a\\qb\"", 3, "escape"},
-        {"a /b", 3, "closing /"},       {"/a(/", 4, "parenthesis"},
-        {"/usr/lib", 6, "quotes"},      {"level>=loud", 8, "not a level"},
-        {"frame<x", 7, "whole number"}, {"channel>a", 8, "colon"},
-        {"amount>", 8, "value"},        {"amount>lots", 8, "number"},
+        {"a (b", 3, "never closed"},
+        {"a)", 2, "closes nothing"},
+        {"()", 2, "missing"},
+        {"a or", 5, "missing"},
+        {"or a", 1, "missing"},
+        {"!", 2, "missing"},
+        {"\xc3\xa9 \"b", 3, "quote"},
+        {"\"a\\qb\"", 3, "escape"},
+        {"a /b", 3, "closing /"},
+        {"/a(/", 4, "parenthesis"},
+        {"/usr/lib", 6, "quotes"},
+        {"level>=loud", 8, "not a level"},
+        {"frame<x", 7, "whole number"},
+        {"channel>a", 8, "colon"},
+        {"amount>", 8, "value"},
+        {"amount>lots", 8, "number"},
         {"amount > 5", 8, "no blanks"},
+        {"a !chanel:ball", 4, "did you mean \"channel\""},
+        {"Levle:\"warn\"", 1, "did you mean \"level\""},
+        {"chan:ai", 1, "did you mean \"channel\""},
+        {"error|warn", 6, "a or b"},
+        {"a || b", 3, "/a|b/"},
+        {"channel:ai|net", 11, "a or b"},
     };
     for (size_t i = 0; i < LMSG_COUNT_OF(ROWS); i++) {
         filter_error error;
@@ -157,6 +171,39 @@ static void what_the_game_lacks_is_refused(void **state) {
         assert_int_equal(filter_check(tested, lmsg_slice_of(DESCRIBE), &error), !ROWS[i].cause);
         if (ROWS[i].cause) {
             expect_error(&error, ROWS[i]);
+        }
+        filter_destroy(tested);
+    }
+}
+
+static void text_that_only_looks_mistyped_is_taken(void **state) {
+    (void)state;
+    static const char *const TEXTS[] = {
+        "\"chanel:ball\"", "\"a|b\"", "/a|b/",   "cause=\"a|b\"",
+        "name:",           "(name:)", "Name::x", "http://x",
+    };
+    for (size_t i = 0; i < LMSG_COUNT_OF(TEXTS); i++) {
+        filter *tested = parsed(TEXTS[i]);
+        assert_int_equal(filter_needs(tested), FILTER_NEEDS_BODY);
+        filter_destroy(tested);
+    }
+}
+
+static void a_channel_that_the_game_nearly_has_is_doubted(void **state) {
+    (void)state;
+    const lmsg_slice describe =
+        LMSG_SLICE("{\"channels\":[{\"name\":\"ball\"},{\"name\":\"physics.body\"}]}");
+    static const refusal ROWS[] = {
+        {"a or !channel:bal", 15, "did you mean \"ball\""},
+        {"channel:physcs", 9, "did you mean \"physics\""},
+        {"channel:Ball channel:physics channel:physics.body channel:audio", 0, NULL},
+    };
+    for (size_t i = 0; i < LMSG_COUNT_OF(ROWS); i++) {
+        filter_error doubt;
+        filter *tested = parsed(ROWS[i].text);
+        assert_int_equal(filter_doubt(tested, describe, &doubt), ROWS[i].cause != NULL);
+        if (ROWS[i].cause) {
+            expect_error(&doubt, ROWS[i]);
         }
         filter_destroy(tested);
     }
@@ -213,6 +260,8 @@ int main(void) {
         cmocka_unit_test(a_file_tells_the_width_by_its_text),
         cmocka_unit_test(errors_point_at_the_column),
         cmocka_unit_test(what_the_game_lacks_is_refused),
+        cmocka_unit_test(text_that_only_looks_mistyped_is_taken),
+        cmocka_unit_test(a_channel_that_the_game_nearly_has_is_doubted),
         cmocka_unit_test(an_index_can_decide_without_the_text),
         cmocka_unit_test(spans_mark_the_words_that_are_sought),
         cmocka_unit_test(a_pattern_that_gives_up_is_counted),
