@@ -47,6 +47,15 @@ static bool read_zone(lmsg_slice text, int64_t *zone_us) {
     return true;
 }
 
+/* The bytes of the character at `at`: a separator may be a no-break space or a typeset dash. */
+static size_t separator_length(lmsg_slice text, size_t at) {
+    size_t length = 1;
+    while (at + length < text.length && ((uint8_t)text.data[at + length] & 0xC0) == 0x80) {
+        length++;
+    }
+    return length;
+}
+
 /* Reads a date that starts with its year, and a time. With no zone it is local. */
 static bool read_time(text_log *self, lmsg_slice line) {
     line = lmsg_slice_after(line, lmsg_slice_starts_with(line, LMSG_SLICE("[")));
@@ -58,7 +67,11 @@ static bool read_time(text_log *self, lmsg_slice line) {
         if (is_digit(line, i) != (time[i] == '0')) {
             return false;
         }
-        time[i] = (char)(time[i] == '0' ? line.data[i] : time[i]);
+        if (time[i] == '0') {
+            time[i] = line.data[i];
+        } else {
+            line = lmsg_slice_after(line, separator_length(line, i) - 1);
+        }
     }
     size_t at = SECONDS_END;
     if (is_digit(line, at + 1) &&

@@ -187,6 +187,22 @@ def test_an_ordinary_text_log(world):
     assert dump(world, "", "--count").stdout == "0\n"
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+def test_a_no_break_space_in_a_timestamp_is_a_blank(world, space):
+    content = f"2027-03-04{space}10:00:00.5+01:00{space}ERROR down\n"
+    (line,) = parse_records(dump(world, content, "--raw").stdout)
+    assert (line.time, line.level) == ("2027-03-04T09:00:00.500000Z", 4)
+
+
+def test_a_file_given_as_a_filter_is_refused_and_a_folder_is_not(world):
+    (world.path / "run.log").write_text("saved run.log in maps\n")
+    (world.path / "maps").mkdir()
+    result = world.msgcon("dump", "level>=info", "run.log")
+    assert result.returncode == 2
+    assert "--file run.log" in result.stderr and """'"run.log"'""" in result.stderr
+    assert world.msgcon("dump", "--file", "run.log", "--count", '"run.log"', "maps").stdout == "1\n"
+
+
 def test_with_no_game_it_says_where_it_looked(world):
     result = world.msgcon("dump")
     assert result.returncode == 3 and str(world.runtime) in result.stderr
