@@ -2,10 +2,15 @@
 #include "control/builtins.h"
 
 #include "base/level.h"
+#include "base/suggest.h"
 #include "control/execute.h"
 #include "control/frames.h"
 #include "control/refuse.h"
 #include "log/channels.h"
+
+enum {
+    CHECKED_CHANNELS = 32
+};
 
 void lmsg_builtin_echo(lmsg_call *call, void *user) {
     (void)user;
@@ -82,20 +87,42 @@ void lmsg_builtin_alias(lmsg_call *call, void *user) {
 }
 
 typedef struct channel_search {
-    lmsg_slice name;
+    lmsg_suggestion nearest; /* borrows a channel's name, which lasts */
     bool found;
 } channel_search;
 
 static void seek_channel(lmsg_slice name, uint8_t level, void *user) {
     channel_search *search = user;
     (void)level;
-    search->found |= lmsg_slice_is_within(name, search->name);
+    search->found |= lmsg_slice_is_within(name, search->nearest.typed);
+    for (size_t length = 1; length <= name.length; length++) {
+        if (length == name.length || name.data[length] == '.') {
+            lmsg_suggestion_consider(&search->nearest, lmsg_slice_first(name, length));
+        }
+    }
+}
+
+static channel_search find_channel(lmsg_slice name) {
+    channel_search search = {{.typed = name}, name.length == 0};
+    lmsg_channels_each(seek_channel, &search);
+    return search;
+}
+
+/* A channel appears with its first log call, so a level may rightly be set ahead of it. */
+static void note_if_unknown(lmsg_call *call, lmsg_slice channel) {
+    const channel_search search = find_channel(channel);
+    if (!search.found) {
+        lmsg_buffer_append_text(&call->output, "the level is set, but there is no channel ");
+        lmsg_cite(&call->output, channel);
+        lmsg_buffer_append_text(&call->output, " yet");
+        lmsg_suggestion_append(&search.nearest, &call->output);
+        lmsg_buffer_append_char(&call->output, '\n');
+    }
 }
 
 /* A lone word that is no channel may be a mistyped level, which must not pass for a question. */
 static void print_level(lmsg_call *call, lmsg_slice channel) {
-    channel_search search = {channel, channel.length == 0};
-    lmsg_channels_each(seek_channel, &search);
+    const channel_search search = find_channel(channel);
     if (search.found) {
         const char *name = lmsg_level_name(lmsg_channels_get(channel));
         lmsg_print(call, "%s", name);
@@ -103,6 +130,7 @@ static void print_level(lmsg_call *call, lmsg_slice channel) {
     } else {
         lmsg_cite(&call->error, channel);
         lmsg_fail(call, " is neither a channel nor a level; a level is " LMSG_LEVEL_CHOICES);
+        lmsg_suggestion_append(&search.nearest, &call->error);
     }
 }
 
@@ -113,6 +141,23 @@ static void set_level(lmsg_call *call, lmsg_slice channel, lmsg_slice text) {
         lmsg_fail(call, " is not a level; use " LMSG_LEVEL_CHOICES);
     } else if (!lmsg_channels_set(channel, level)) {
         lmsg_call_out_of_memory(call);
+    } else {
+        note_if_unknown(call, channel);
+    }
+}
+
+static void set_levels(lmsg_call *call, lmsg_slice list) {
+    if (!lmsg_channels_configure(list, &call->error)) {
+        lmsg_call_set_failed(call);
+        return;
+    }
+    /* Each look visits every channel, so a very long list is not checked to its end. */
+    for (int looks = 0; list.length > 0 && looks < CHECKED_CHANNELS; looks++) {
+        lmsg_slice item = lmsg_slice_split(&list, ',');
+        const lmsg_slice channel = lmsg_slice_trim(lmsg_slice_split(&item, '='));
+        if (item.length > 0) {
+            note_if_unknown(call, channel);
+        }
     }
 }
 
@@ -128,7 +173,7 @@ void lmsg_builtin_level(lmsg_call *call, void *user) {
         set_level(call, all, first);
     } else if (!strpbrk(first.data, "=,")) {
         print_level(call, channel);
-    } else if (!lmsg_channels_configure(first, &call->error)) {
-        lmsg_call_set_failed(call);
+    } else {
+        set_levels(call, first);
     }
 }

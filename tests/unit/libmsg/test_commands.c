@@ -113,6 +113,12 @@ static void levels_are_shown_and_set(void **state) {
     assert_holds(run_line("channels")->output, "ai.path  warn\n");
     assert_prints("level 1; level ai.path", "debug\n");
     assert_prints("level trace,ai=error; level ai.path", "error\n");
+    LMSG_INFO("physics.joints", "so that the channel exists");
+    const char *note =
+        "the level is set, but there is no channel \"phsyics\" yet; did you mean \"physics\"?\n";
+    assert_prints("level phsyics warn", note);
+    assert_prints("level ai=error,phsyics=warn", note);
+    assert_refused("level phsyics", "did you mean \"physics\"?");
     assert_refused("level ai loud", "\"loud\" is not a level");
     assert_refused("level wran", "neither a channel nor a level");
 }
