@@ -1,5 +1,6 @@
 """Subscriptions: history, levels, gaps, the backlog, and readers that stop."""
 import json
+import os
 import select
 import socket
 import subprocess
@@ -111,8 +112,9 @@ def test_a_stopped_reader_at_100000_lines_a_second_loses_nothing_and_slows_nothi
     control = world.connect(game)
     tail = start_tail(world, game)
     freeze(tail)
-    # Ten seconds' worth of lines, sent at twice the rate.
-    end = run(control, f"emit {1_000_000 // SCALE} size={20 * SCALE} rate=200000")["end_seq"]
+    # Ten seconds' worth of lines, by default sent at twice the rate.
+    rate = os.environ.get("MSGCON_RATE", "200000")
+    end = run(control, f"emit {1_000_000 // SCALE} size={20 * SCALE} rate={rate}")["end_seq"]
     assert_frames_go_on(control)
     thaw(tail)
     ledger = Ledger(rest_of(tail), until=end)
