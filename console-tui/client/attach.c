@@ -115,6 +115,7 @@ void attach_take_hello(client *self, lmsg_json result) {
         return;
     }
     self->connection.greeted = true;
+    self->connection.frame = hello.frame;
     self->connection.clock_offset_ms = (int64_t)(hello.clock - client_now_ms());
     begin_run(self, hello.name.data, hello.pid, hello.run.data, self->was_absent);
     self->game.greeted_seq = hello.next_seq;

@@ -21,6 +21,7 @@ typedef struct connection {
     bool greeted;
     bool subscribed;
     int64_t clock_offset_ms; /* the game's steady clock less ours, erring low */
+    uint64_t frame;          /* the last that the game told of */
     bool said_bye;
     uint64_t end_seq;  /* from `bye` */
     int error;         /* why it ended */

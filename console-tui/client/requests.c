@@ -4,6 +4,8 @@
 #include "base/allocate.h"
 #include "text/escape.h"
 
+#include <inttypes.h>
+
 enum {
     /* A game that reaches a deadline says so, and "not run" is worth this much more waiting. */
     VERDICT_GRACE_MS = 500,
@@ -18,6 +20,9 @@ struct pending {
     client_request request; /* its texts are not kept */
     bool is_command;
     bool has_started;
+    bool is_overdue;      /* and the game has been asked for its frame */
+    bool is_stalled;      /* at its deadline the game was still in `frame` */
+    uint64_t frame;       /* the last that was known when it was sent */
     const char *fault;    /* why it cannot be sent */
     uint64_t deadline_ms; /* on our clock */
     lmsg_buffer unsent;   /* the request's line, still open for the deadline */
@@ -53,6 +58,11 @@ static void time_out(pending *waiting, client_outcome outcome) {
     lmsg_buffer_printf(
         &message, "timed out after %g s%s%s", (double)waiting->request.timeout_ms / 1000,
         stopped ? ", since the game is stopped" : "", waiting->is_command ? verdict : "");
+    if (waiting->is_stalled) {
+        lmsg_buffer_printf(
+            &message, "; the frame has not moved from %" PRIu64 ", so the game is paused or hangs",
+            waiting->frame);
+    }
     answer(waiting, &(client_reply){.outcome = outcome, .message = lmsg_buffer_text(&message)});
     lmsg_buffer_free(&message);
 }
@@ -61,12 +71,25 @@ static void on_no_verdict(uv_timer_t *timer) {
     time_out(timer->data, CLIENT_MAY_HAVE_RUN);
 }
 
+static void on_frame_told(void *user, const client_reply *reply) {
+    pending *oldest = ((client *)user)->first_pending;
+    if (oldest && oldest->is_overdue && reply->outcome == CLIENT_DONE) {
+        oldest->is_stalled = reply->frame == oldest->frame;
+    }
+}
+
 static void on_deadline(uv_timer_t *timer) {
     pending *waiting = timer->data;
     if (waiting->unsent.length > 0 || !waiting->is_command) {
         time_out(waiting, CLIENT_NOT_RUN);
-    } else {
-        uv_timer_start(timer, on_no_verdict, waiting->has_started ? 1 : VERDICT_GRACE_MS, 0);
+        return;
+    }
+    uv_timer_start(timer, on_no_verdict, waiting->has_started ? 1 : VERDICT_GRACE_MS, 0);
+    client *self = waiting->client;
+    if (waiting == self->first_pending && !waiting->has_started) {
+        waiting->is_overdue = true;
+        client_send(self,
+                    &(client_request){.method = "hello", .on_reply = on_frame_told, .user = self});
     }
 }
 
@@ -79,6 +102,7 @@ static void start_timer(pending *waiting) {
 
 static void transmit(pending *waiting) {
     const connection *link = &waiting->client->connection;
+    waiting->frame = link->frame;
     if (waiting->is_command && waiting->request.timeout_ms > 0) {
         lmsg_json_put_u64(&waiting->unsent, "deadline",
                           waiting->deadline_ms + (uint64_t)link->clock_offset_ms);
@@ -199,6 +223,9 @@ void requests_take_reply(client *self, uint64_t id, const lmsg_rpc_message *mess
     if (!lmsg_rpc_read_outcome(message, &outcome, &self->texts)) {
         outcome = (lmsg_rpc_outcome){.code = LMSG_RPC_FAILED,
                                      .reason = LMSG_SLICE("out of memory for the reply")};
+    }
+    if (outcome.seq > 0) {
+        self->connection.frame = outcome.frame;
     }
     if (outcome.code == LMSG_RPC_TOO_LATE && !waiting->request.has_frame) {
         time_out(waiting, CLIENT_NOT_RUN);

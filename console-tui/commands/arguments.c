@@ -72,10 +72,11 @@ static bool refuse_subcommand(const char *word, lmsg_buffer *error) {
         lmsg_suggestion_consider(&suggestion, lmsg_slice_of(row->name));
     }
     lmsg_buffer_printf(error, "no subcommand \"%s\"", word);
-    if (!lmsg_suggestion_append(&suggestion, error)) {
-        lmsg_buffer_append_text(error, "; a game is chosen with -g, and a file is read with `open` "
-                                       "or run with `script`");
-    }
+    lmsg_suggestion_append(&suggestion, error);
+    lmsg_buffer_append_text(error,
+                            "\nSend a game a command with `exec`, start a program with `run`, "
+                            "read a log with `open`,\nrun a script with `script`, or choose a "
+                            "game with -g.");
     return false;
 }
 
@@ -230,6 +231,16 @@ bool arguments_check(const arguments *given, lmsg_buffer *error) {
         return false;
     }
     return true;
+}
+
+const char *arguments_find_late_option(const arguments *given) {
+    for (size_t i = 1; i < given->word_count; i++) {
+        const char *word = given->words[i];
+        if (looks_like_option(word) && find_option(given->subcommand, spell(word))) {
+            return word;
+        }
+    }
+    return NULL;
 }
 
 void arguments_join(const arguments *given, lmsg_buffer *out) {

@@ -62,6 +62,9 @@ void arguments_free(arguments *given);
 /* Whether the words suit the subcommand: its operands, and options that exclude each other. */
 bool arguments_check(const arguments *given, lmsg_buffer *error);
 
+/* The first word that spells an option of the subcommand but came too late to be one, or null. */
+const char *arguments_find_late_option(const arguments *given);
+
 /* Appends the words with a blank between them: a FILTER may be given as one word or as several. */
 void arguments_join(const arguments *given, lmsg_buffer *out);
 

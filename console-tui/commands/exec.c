@@ -76,11 +76,19 @@ static void print_reply(const arguments *given, const client_reply *reply) {
     }
 }
 
+static void fail_with(exec *self, const client_reply *reply) {
+    const char *late = arguments_find_late_option(self->session.given);
+    session_fail(&self->session, status_of_outcome(reply->outcome), "%s", reply->message);
+    if (late) {
+        status_note("%s went to the game; msgcon's own options go before the command", late);
+    }
+}
+
 static void on_reply(void *user, const client_reply *reply) {
     exec *self = user;
     print_reply(self->session.given, reply);
     if (reply->outcome != CLIENT_DONE) {
-        session_fail(&self->session, status_of_outcome(reply->outcome), "%s", reply->message);
+        fail_with(self, reply);
     } else if (self->until) {
         session_start_timer(&self->session, on_no_match);
         window_open(&self->window, reply->seq);

@@ -2,6 +2,7 @@
 #include "commands/script_file.h"
 
 #include "base/allocate.h"
+#include "base/suggest.h"
 #include "text/escape.h"
 #include "text/words.h"
 
@@ -48,19 +49,32 @@ static bool check_encoding(lmsg_slice line, lmsg_buffer *error) {
     return true;
 }
 
-static step_kind take_keyword(lmsg_slice *line) {
-    static const char *const keywords[] = {[STEP_EXPECT] = "expect",
-                                           [STEP_FORBID] = "forbid",
-                                           [STEP_ASSERT] = "assert",
-                                           [STEP_REFUSE] = "refuse"};
+static const char *const keywords[] = {[STEP_EXPECT] = "expect",
+                                       [STEP_FORBID] = "forbid",
+                                       [STEP_ASSERT] = "assert",
+                                       [STEP_REFUSE] = "refuse"};
+
+static lmsg_slice first_word(lmsg_slice line) {
     size_t length = 0;
-    while (length < line->length && !is_blank(line->data[length])) {
+    while (length < line.length && !is_blank(line.data[length])) {
         length++;
     }
+    return lmsg_slice_first(line, length);
+}
+
+const char *script_step_near_keyword(const script_step *step) {
+    lmsg_suggestion suggestion = {.typed = first_word(step->text)};
+    for (step_kind kind = STEP_EXPECT; kind <= STEP_REFUSE && step->kind == STEP_COMMAND; kind++) {
+        lmsg_suggestion_consider(&suggestion, lmsg_slice_of(keywords[kind]));
+    }
+    return suggestion.best.data;
+}
+
+static step_kind take_keyword(lmsg_slice *line) {
+    const lmsg_slice word = first_word(*line);
     for (step_kind kind = STEP_EXPECT; kind <= STEP_REFUSE; kind++) {
-        if (lmsg_slice_equals_blind(lmsg_slice_first(*line, length),
-                                    lmsg_slice_of(keywords[kind]))) {
-            *line = lmsg_slice_trim(lmsg_slice_after(*line, length));
+        if (lmsg_slice_equals_blind(word, lmsg_slice_of(keywords[kind]))) {
+            *line = lmsg_slice_trim(lmsg_slice_after(*line, word.length));
             return kind;
         }
     }

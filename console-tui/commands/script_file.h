@@ -33,4 +33,7 @@ typedef struct script_file {
 bool script_file_parse(script_file *self, const char *name, lmsg_slice text, lmsg_buffer *error);
 void script_file_free(script_file *self);
 
+/* The keyword that a command's first word may be a mistake for, or null. */
+const char *script_step_near_keyword(const script_step *step);
+
 #endif

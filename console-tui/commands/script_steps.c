@@ -29,7 +29,15 @@ static bool take_reply(runner *self, const client_reply *reply) {
     if (reply->outcome == CLIENT_DONE) {
         return true;
     }
-    verdict_fail(self, current_step(self), status_of_outcome(reply->outcome), "%s", reply->message);
+    const script_step *step = current_step(self);
+    const char *keyword =
+        reply->outcome == CLIENT_UNKNOWN_COMMAND ? script_step_near_keyword(step) : NULL;
+    if (keyword) {
+        verdict_fail(self, step, STATUS_UNKNOWN_COMMAND, "%s\nDid you mean the script's own `%s`?",
+                     reply->message, keyword);
+    } else {
+        verdict_fail(self, step, status_of_outcome(reply->outcome), "%s", reply->message);
+    }
     self->is_waiting = false;
     steps_advance(self);
     return false;

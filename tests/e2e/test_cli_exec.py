@@ -71,6 +71,24 @@ def test_a_reply_that_comes_frames_later_arrives(world):
     assert run(world, "wait 30; echo late").stdout == "late\n"
 
 
+def test_an_option_after_a_command_that_fails_is_pointed_out(world, game):
+    result = run(world, "get", "x", "--until", "type:Damage")
+    assert result.returncode == 1 and "--until went to the game" in result.stderr
+    assert "went to the game" not in run(world, "get", "x", "-5").stderr
+
+
+def test_a_wait_that_times_out_says_whether_the_frame_has_moved(world, game):
+    def complaint():
+        result = world.msgcon("exec", "--timeout", "0.3", "wait 4000000000")
+        assert result.returncode == 4
+        return result.stderr
+
+    frame = json.loads(run(world, "--json", "step", "3").stdout)["frame"]
+    wait_for(lambda: f"the frame has not moved from {frame}," in complaint(), "the frame's news")
+    assert run(world, "resume").returncode == 0
+    wait_for(lambda: complaint().endswith("may have run\n"), "a timeout with frames going on")
+
+
 def test_progress_is_printed_before_the_reply(world, game):
     job = Job(world, "exec", "-t60", "step", 10**9)
     wait_for(lambda: job.output, "progress")

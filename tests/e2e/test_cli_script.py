@@ -29,6 +29,11 @@ def test_it_stops_at_the_first_failure_with_its_place_cause_and_last_records(wor
     assert script(world, "ecoh\n").returncode == 127
 
 
+def test_a_mistyped_keyword_is_pointed_out(world, game):
+    result = script(world, "expcet x\n")
+    assert result.returncode == 127 and "`expect`?" in result.stderr
+
+
 # Each ends with `quit`, so that an unmet expectation fails without waiting for a timeout.
 @pytest.mark.parametrize(
     "lines, failing",

@@ -52,6 +52,8 @@ def test_the_man_page_has_every_option_and_no_warning(world):
     "line, cause",
     [
         ("tial", 'did you mean "tail"?'),
+        ("get x", "a command with `exec`"),
+        ("./game", "a program with `run`"),
         ("tail --losless", "did you mean --lossless?"),
         ("tail -l", "-l needs a value"),
         ("tail -l loud", '"loud" is not a level'),
