@@ -53,6 +53,7 @@ static void change(editor *self, size_t start, size_t end, lmsg_slice text) {
     if (splice(&self->text, start, end, text)) {
         self->cursor = start + text.length;
     }
+    self->selected = 0;
 }
 
 void editor_replace(editor *self, size_t start, size_t end, lmsg_slice text) {
@@ -73,7 +74,7 @@ void editor_insert(editor *self, lmsg_slice text) {
     if (self->last != EDIT_INSERT) {
         remember(self);
     }
-    change(self, self->cursor, self->cursor, text);
+    change(self, self->cursor - LMSG_MIN(self->selected, self->cursor), self->cursor, text);
     self->last = EDIT_INSERT;
 }
 
@@ -190,6 +191,7 @@ static void transpose(editor *self) {
 }
 
 void editor_apply(editor *self, edit what) {
+    self->selected = 0;
     if (what <= EDIT_WORD_RIGHT) {
         self->cursor = target_of(self, what);
     } else if (what <= EDIT_KILL_TO_BLANK) {

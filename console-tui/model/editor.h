@@ -38,7 +38,8 @@ typedef struct editor_state {
 /* A zeroed editor is empty and ready. */
 typedef struct editor {
     lmsg_buffer text;
-    size_t cursor; /* in bytes */
+    size_t cursor;   /* in bytes */
+    size_t selected; /* bytes before the cursor: typing replaces them, and any edit keeps them */
     lmsg_buffer killed;
     edit last;
     editor_state undo[EDITOR_UNDO_LIMIT];

@@ -92,12 +92,14 @@ kind *kinds_find(kind_table *table, origin *from, const lmsg_record *record, boo
 
 void kinds_tally(kind_table *table) {
     memset(table->level_counts, 0, sizeof table->level_counts);
+    table->line_count = 0;
     for (size_t i = 0; i < table->channels.count; i++) {
         table->channels.nodes[i]->count = 0;
     }
     for (size_t i = 0; i < table->count; i++) {
         const kind *each = table->items[i];
         table->level_counts[each->level] += each->role < ROLE_REPLY ? each->count : 0;
+        table->line_count += each->role != ROLE_NOTICE ? each->count : 0;
         for (channel_node *node = each->node; node; node = node->parent) {
             node->count += each->count;
         }

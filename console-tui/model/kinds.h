@@ -52,6 +52,7 @@ typedef struct kind_table {
     origin *origins; /* the latest first */
     channel_tree channels;
     uint64_t level_counts[LMSG_LEVEL_COUNT]; /* of the games' own lines, as of the last tally */
+    uint64_t line_count;                     /* of all but notices, likewise */
 } kind_table;
 
 void kinds_free(kind_table *table);

@@ -16,11 +16,22 @@ enum {
 /* A line's kind in the low KIND_BITS, under a hash of its text. Repeats have equal signatures. */
 typedef uint64_t line_signature;
 
+/* Lines that match the filter and yet are not shown. */
+typedef struct withheld_lines {
+    uint64_t by_channel;
+    uint64_t by_level; /* and not by their channel too */
+    uint32_t levels;   /* a bit for each level among those */
+} withheld_lines;
+
 /* What the view knows of a chunk. */
 typedef struct chunk_marks {
     uint64_t generation;
     uint32_t judged; /* lines, from the first */
     uint32_t shown;
+    uint32_t matching; /* of those shown; the others are there whatever the filter is */
+    uint32_t notices;
+    uint32_t searched; /* lines, from the first, for those that are withheld */
+    withheld_lines withheld;
     bool uniform; /* all that are shown have this signature */
     line_signature signature;
     uint64_t bits[CHUNK_WORDS];

@@ -64,6 +64,7 @@ static void judge(view *self, chunk *in) {
             if (LMSG_UNLIKELY(rule > ADMIT_IF_MATCHING)) {
                 bits_add(pinned, i,
                          rule == ADMIT_ALWAYS || in->first_line + i >= self->filtered_at);
+                marks->notices += rule == ADMIT_ALWAYS;
             }
         }
         passing[word] = admitted;
@@ -79,6 +80,7 @@ static void judge(view *self, chunk *in) {
         }
         marks->bits[word] |= shown;
         marks->shown += (uint32_t)__builtin_popcountll(shown);
+        marks->matching += (uint32_t)__builtin_popcountll(passing[word]);
     }
     marks->judged = part.end;
 }
@@ -173,6 +175,57 @@ uint32_t view_sweep(view *self, uint64_t deadline) {
         }
     }
     return 100;
+}
+
+static void search_hidden_lines(view *self, chunk *in) {
+    const chunk_part part = sieve_part(&self->sieve, in, in->marks.searched, FORWARD);
+    uint64_t bits[CHUNK_WORDS] = {0};
+    for (uint32_t i = part.start; i < part.end; i++) {
+        bits_add(bits, i, self->admissions.data[signature_kind(in->signatures[i])] == ADMIT_NEVER);
+    }
+    sieve_refine(&self->sieve, self->store, part, bits);
+    withheld_lines *found = &in->marks.withheld;
+    for (int32_t at = (int32_t)part.start; bits_find(bits, &at, FORWARD); at++) {
+        const kind *of = store_kind(self->store, in, (uint32_t)at);
+        if (of->node && of->node->hidden) {
+            found->by_channel++;
+        } else {
+            found->by_level++;
+            found->levels |= 1U << of->level;
+        }
+    }
+    in->marks.searched = part.end;
+}
+
+bool view_find_withheld(view *self, uint64_t deadline) {
+    for (size_t i = self->store->chunk_count; self->sieve.filter && i-- > 0;) {
+        chunk *in = self->store->chunks[i];
+        if (!view_marks(self, in, deadline)) {
+            return false;
+        }
+        while (in->marks.shown < in->count && in->marks.searched < in->count) {
+            if (lmsg_clock_steady_ns() > deadline) {
+                return false;
+            }
+            search_hidden_lines(self, in);
+        }
+    }
+    return true;
+}
+
+view_totals view_total(const view *self) {
+    view_totals sum = {0};
+    for (size_t i = 0; i < self->store->chunk_count; i++) {
+        const chunk_marks *marks = &self->store->chunks[i]->marks;
+        if (marks->generation == self->generation) {
+            sum.shown += marks->shown - marks->notices;
+            sum.matching += marks->matching;
+            sum.withheld.by_channel += marks->withheld.by_channel;
+            sum.withheld.by_level += marks->withheld.by_level;
+            sum.withheld.levels |= marks->withheld.levels;
+        }
+    }
+    return sum;
 }
 
 uint64_t view_count(const view *self, uint64_t from) {

@@ -50,6 +50,19 @@ view_result view_step(view *self, view_row from, direction way, uint64_t deadlin
 /* Judges chunks that nothing has looked at, newest first. Returns the percentage that is done. */
 uint32_t view_sweep(view *self, uint64_t deadline);
 
+/* Once the sweep is done, looks for the filter's matches among the lines that the level and the
+ * tree hide. False if the deadline came first. */
+bool view_find_withheld(view *self, uint64_t deadline);
+
+/* What is known so far of the whole view. */
+typedef struct view_totals {
+    uint64_t shown; /* without notices */
+    uint64_t matching;
+    withheld_lines withheld;
+} view_totals;
+
+view_totals view_total(const view *self);
+
 /* The lines from `from` on that are known to be shown. */
 uint64_t view_count(const view *self, uint64_t from);
 

@@ -46,8 +46,13 @@ void console_end(console *self, int status, const char *message) {
     }
 }
 
+void console_sweep(console *self, uint64_t deadline) {
+    self->swept = view_sweep(&self->view, deadline);
+    self->counted = self->swept == 100 && view_find_withheld(&self->view, deadline);
+}
+
 static bool view_is_unsettled(const console *self) {
-    return self->swept < 100 || (self->log.area.height > 0 && self->log.viewport.pending);
+    return !self->counted || (self->log.area.height > 0 && self->log.viewport.pending);
 }
 
 static void draw(console *self) {
@@ -95,7 +100,7 @@ static bool settle_view(console *self) {
             draw(self);
         }
     } else {
-        self->swept = view_sweep(&self->view, console_deadline());
+        console_sweep(self, console_deadline());
     }
     return view_is_unsettled(self);
 }
@@ -137,6 +142,7 @@ static void on_tick(uv_timer_t *timer) {
         games_pane_refresh(self);
     }
     games_tick(self);
+    games_look_for_newcomer(self);
     report_problem(self, &self->config);
     report_problem(self, &self->games_file);
     report_problem(self, &self->history_file);
@@ -178,6 +184,7 @@ static void open_model(console *self) {
     view_open(&self->view, &self->store, LEVEL_INFO);
     self->log.viewport = (viewport){.view = &self->view, .user = self, .following = true};
     self->focus = CONTEXT_LOG;
+    self->newcomer.since_unix_ns = lmsg_clock_unix_ns();
     prompt_start(self);
 }
 

@@ -36,7 +36,7 @@ const key_binding key_bindings[] = {
     {CONTEXT_ANYWHERE, CONTEXT_HELP, "?", focus_toggle, "List the keys"},
     {CONTEXT_ANYWHERE, 0, "Ctrl-L", repaint, "Repaint the screen"},
     {CONTEXT_ANYWHERE, 0, "Ctrl-Z", suspend, "Suspend"},
-    {CONTEXT_ANYWHERE, 0, "q Ctrl-C", quit, "Quit; the game runs on"},
+    {CONTEXT_ANYWHERE, 0, "q Ctrl-C", quit, "Quit the console"},
 
     {CONTEXT_LOG, 0, "F Space", log_follow, "Stop or start following"},
     {CONTEXT_LOG, PROMPT_SEARCH, "/", open_prompt, "Search for text or a /pattern/"},
@@ -76,6 +76,7 @@ const key_binding key_bindings[] = {
     {CONTEXT_GAMES, 0, "Space", game_mark, "Mark, to merge with others"},
     {CONTEXT_GAMES, 0, "Enter", game_attach, "Attach to this and the marked"},
 
+    {CONTEXT_HELP, MOVE_PAGE_DOWN, "Space", help_move, "Down a page"},
     {CONTEXT_HELP, CONTEXT_LOG, "q", focus_toggle, "Close this list"},
 
     {CONTEXT_PROMPT, 0, "Enter", prompt_accept, "Run or accept"},
@@ -143,7 +144,7 @@ const key_hint key_hints[] = {
     {CONTEXT_GAMES, "Esc", "back"},
     {CONTEXT_GAMES, "q", "quit"},
 
-    {CONTEXT_HELP, "PgDn", "more"},
+    {CONTEXT_HELP, "Space", "more"},
     {CONTEXT_HELP, "Esc", "back"},
 };
 

@@ -60,6 +60,7 @@ typedef struct log_pane {
     int32_t sideways;
     int32_t detail_top;
     lmsg_buffer filter_text; /* of the filter in force */
+    bool filter_is_recalled; /* from the last session, and not touched since */
     lmsg_buffer search_text;
     filter *search;
     seek seek;
@@ -71,6 +72,14 @@ typedef struct run_start {
     uint64_t line;
     int64_t unix_us;
 } run_start;
+
+/* The latest running game that the user has not been offered. */
+typedef struct newcomer {
+    int64_t since_unix_ns; /* when the console opened, or the picker last showed */
+    uint64_t next_look_ms;
+    uint32_t pid; /* 0 if there is none */
+    char name[LMSG_NAME_LIMIT + 1];
+} newcomer;
 
 /* A part of the screen that does something when it is clicked. */
 typedef struct hotspot {
@@ -88,6 +97,7 @@ struct console {
     canvas canvas;
     uint64_t drawn_ms;
     uint32_t swept; /* the percentage of the view that is judged */
+    bool counted;   /* so are the lines that it withholds */
     bool lent;      /* an editor has the terminal */
     bool ending;
     int status;
@@ -123,6 +133,7 @@ struct console {
     list_cursor game_cursor;
     lmsg_games games;
     text_list marked_games; /* by pid */
+    newcomer newcomer;
 
     bool mouse_is_off;
     bool pasting;
@@ -147,6 +158,9 @@ void console_say(console *self, uint8_t level, const char *format, ...) LMSG_PRI
 
 /* Ends the console with an exit code, and with an error unless `message` is null. */
 void console_end(console *self, int status, const char *message);
+
+/* Judges the lines that are off the screen, and then counts those that are withheld. */
+void console_sweep(console *self, uint64_t deadline);
 
 /* When a job that starts now must give way. */
 uint64_t console_deadline(void);

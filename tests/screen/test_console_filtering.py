@@ -54,6 +54,29 @@ def test_the_filter_applies_as_it_is_typed(opened):
     terminal.expect("3 of 5 shown", "filter: ing channel:ai or amount>50", "target=7")
 
 
+def test_matches_that_the_level_or_the_tree_hides_are_counted(opened):
+    hits = [record(n, f"amount={n}", 1, "combat", "Damage") for n in range(6, 20006)]
+    terminal = opened(CHANNELS[:4] + [record(5, "amount=0", 0, "combat", "Damage")] + hits)
+    terminal.type("famount>15005")
+    terminal.expect("^ 5,000 matching lines are below the level; Enter 1 shows them$")
+    terminal.type("\025type:Damage or king\r")
+    terminal.expect("^ 20,001 matching lines are below the level; 0 shows them$", "thinking")
+    terminal.type("c v")
+    terminal.expect("^ 2 matching lines are in hidden channels; c a shows all channels$", "20,001 m")
+    terminal.type("ca0")
+    terminal.expect("20,003 of 20,005 shown", without="matching")
+
+
+def test_a_filter_that_matches_nothing_says_so_beside_notes_and_replies(attached):
+    terminal = attached()
+    terminal.type("fabsent\r")
+    terminal.expect("── .*is running", "^ No line matches the filter", r" 0 of \d+ shown")
+    terminal.type(":echo hello\r")
+    terminal.expect("<  hello", "^ No line matches the filter")
+    terminal.type("echo absent\r")
+    terminal.expect("<  absent", without="No line matches|No match")
+
+
 def test_a_bad_filter_says_why_and_escape_restores_the_old_one(opened):
     terminal = opened(CHANNELS)
     terminal.type("fking\rf (")

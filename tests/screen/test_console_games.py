@@ -15,9 +15,9 @@ def test_attaching_late_shows_every_line_once_and_goes_on_live(world, console):
     world.msgcon("exec", "flood", "5000")
     terminal = console()
     terminal.type("fchannel:flood\r")
-    terminal.expect(r"line 4999\n.* line 5000$", "5,001 of", without="×")
+    terminal.expect(r"line 4999\n.* line 5000$", "5,000 of", without="×")
     world.msgcon("exec", "flood", "2")
-    terminal.expect(r"line 5000\n.* line 1\n.* line 2$", "5,003 of")
+    terminal.expect(r"line 5000\n.* line 1\n.* line 2$", "5,002 of")
 
 
 def test_following_stops_on_scrolling_and_counts_what_is_new(world, attached):
@@ -98,6 +98,21 @@ def test_several_games_give_a_picker(world, console):
     terminal.expect(f"● beta {beta.pid} running", "INFO", without="alpha")
     terminal.press("p", "Space", "Up", "Enter")
     terminal.expect(r"● beta \d+ running +● alpha \d+ running")
+
+
+def test_a_game_that_starts_later_is_offered_until_the_picker_shows_it(world, console):
+    paused(world, "earlier")
+    paused(world, "alpha")
+    terminal = console("-g", "alpha")
+    terminal.expect(r"alpha \d+ running")
+    beta = paused(world, "beta")
+    terminal.expect(f"beta {beta.pid} started; p picks games")
+    world.msgcon("exec", "-g", "beta", "quit")
+    terminal.expect(without="p picks games")
+    twin = paused(world, "alpha")
+    terminal.expect(f"alpha {twin.pid} started; p picks games")
+    terminal.press("p")
+    terminal.expect("pick a game", without="p picks games")
 
 
 def test_games_merge_and_a_command_goes_to_one_or_to_all(world, console):

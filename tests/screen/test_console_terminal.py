@@ -149,3 +149,11 @@ def test_the_manual_lists_the_keys_that_the_help_screen_does(console):
     wanted = ["| " + " ".join(f"`{key}`" for key in keys.split()) + f" | {text} |" for keys, text in entries]
     section = (SOURCE / "docs/console.md").read_text().split("\n## Keys\n")[1].split("\n## ")[0]
     assert [line for line in section.split("\n") if line.startswith("| `")] == wanted
+
+
+def test_space_pages_the_help_which_promises_nothing_about_the_game(console):
+    terminal = console("run", "--", "cat")
+    terminal.press("?")
+    terminal.expect("Up a line", "Space more")
+    terminal.press("Space")
+    terminal.expect("q Ctrl-C +Quit the console$", without="Up a line")

@@ -1,5 +1,5 @@
 """The variables pane, watches, and levels at the source."""
-from logs import expect_prompt, record, row_of
+from logs import expect_prompt, record, row_of, styled
 
 
 def value_of(world, name):
@@ -14,10 +14,14 @@ def test_variables_are_searched_edited_toggled_and_reset(world, attached):
     terminal.expect(r"^ \* ai\.enabled +false")
     terminal.type("/gravity\r\r")
     expect_prompt(terminal, ": set physics.gravity -9.8")
-    terminal.press("C-w")
+    assert styled(terminal, lambda style: style.background is not None)[-1] == "-9.8"
     terminal.type("-3\r")
     terminal.expect(r"^ \* physics\.gravity +-3 ", r"default -9\.8", without=r"ai\.enabled +false")
     assert (value_of(world, "physics.gravity"), value_of(world, "ai.enabled")) == ("-3", "false")
+    terminal.press("Enter", "Left", "1", "Enter")
+    terminal.expect(r"^ \* physics\.gravity +-13 ")
+    terminal.press("Enter", "BSpace", "5", "Enter")
+    terminal.expect(r"^ \* physics\.gravity +-15 ")
     terminal.press("r")
     terminal.expect(r"^   physics\.gravity +-9\.8")
     terminal.press("/", "C-u", "*", "Enter")

@@ -54,6 +54,11 @@ void games_refresh_catalogs(console *self);
 /* Asks for it if it is due, and for the values of watched variables. */
 void games_poll_variables(source *from);
 
+/* ---- newcomer.c ---- */
+
+/* A few times a second. Notes a game that has started beside those that are attached. */
+void games_look_for_newcomer(console *self);
+
 /* ---- recall.c ---- */
 
 /* Brings back a game's last level, filter and watches, and writes them down. */

@@ -17,7 +17,9 @@ void games_recall(source *attached) {
         }
         view_changed(&self->view);
         filter_error error;
-        if (!log_set_filter(self, settings_get(file, key_of(attached, "filter")), &error)) {
+        if (log_set_filter(self, settings_get(file, key_of(attached, "filter")), &error)) {
+            self->log.filter_is_recalled = true;
+        } else {
             console_say(self, LEVEL_WARN, "the saved filter is not used: %s", error.message);
         }
     }

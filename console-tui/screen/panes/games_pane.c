@@ -44,6 +44,7 @@ static const lmsg_game *chosen(const console *self) {
 
 void games_pane_refresh(console *self) {
     const uint32_t pid = chosen(self) ? chosen(self)->pid : 0;
+    self->newcomer = (newcomer){.since_unix_ns = lmsg_clock_unix_ns()};
     lmsg_buffer folder = {0};
     lmsg_buffer_clear(&self->scratch);
     if (!games_list(&self->games, &folder, &self->scratch)) {

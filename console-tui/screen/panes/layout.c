@@ -17,6 +17,7 @@ static void draw_log_and_its_panes(console *self, rect area) {
     if (self->log.shows_detail && self->focus != CONTEXT_VARIABLES) {
         detail = rect_take_bottom(&area, LMSG_MIN((area.height + 1) / 2, DETAIL_HEIGHT));
     }
+    advice_draw(self, &area);
     if (self->focus == CONTEXT_CHANNELS ||
         (area.width >= ROOM_FOR_SIDEBAR && !self->sidebar_closed && self->store.end_line > 0)) {
         channels_draw(self, rect_take_left(&area, LMSG_MIN(SIDEBAR_WIDTH, area.width * 3 / 8)));
@@ -58,9 +59,9 @@ void panes_draw(console *self) {
     const rect last = rect_take_bottom(&area, 1);
     header_draw(self, rect_take_top(&area, area.height > 1));
     const rect status = rect_take_bottom(&area, area.height > 1);
+    /* It starts from the newest lines, which are most often those on the screen. */
+    console_sweep(self, console_deadline() - SLICE_NS * 3 / 4);
     draw_body(self, area);
-    /* The rows on the screen have been judged first; this only counts the rest. */
-    self->swept = view_sweep(&self->view, console_deadline() - SLICE_NS * 3 / 4);
     status_draw(self, status);
     if (self->prompt.kind) {
         prompt_draw(self, last, area);

@@ -66,6 +66,7 @@ bool log_set_filter(console *self, lmsg_slice text, filter_error *error) {
         return false;
     }
     view_set_filter(&self->view, parsed);
+    self->log.filter_is_recalled = false;
     lmsg_buffer_clear(&self->log.filter_text);
     lmsg_buffer_append_slice(&self->log.filter_text, lmsg_slice_trim(text));
     return true;

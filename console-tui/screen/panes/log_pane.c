@@ -214,7 +214,9 @@ static const char *why_empty(const console *self) {
         return "";
     }
     if (self->store.end_line > 0) {
-        return "No line is shown\n\n0 shows every level, f edits the filter, c the channels";
+        return self->log.filter_text.length > 0
+                   ? "No line is shown"
+                   : "No line is shown\n\n0 shows every level, c the channels";
     }
     if (!first->client) {
         return "The file has no lines";

@@ -45,6 +45,11 @@ void levels_draw(console *self, rect area);
 void status_draw(console *self, rect area);
 void hints_draw(console *self, rect area);
 
+/* ---- advice.c ---- */
+
+/* Takes rows off the bottom of the log, if there is something to say about its filter. */
+void advice_draw(console *self, rect *area);
+
 /* ---- log_pane.c, record_text.c ---- */
 
 void log_draw(console *self, rect area);

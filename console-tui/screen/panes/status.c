@@ -31,9 +31,9 @@ static void draw_count(console *self, pen *bar) {
     if (self->swept < 100) {
         snprintf(progress.text, sizeof progress.text, " (%u%%)", self->swept);
     }
-    const int length = snprintf(
-        text, sizeof text, " %s of %s shown%s  ", count_in_full(view_count(&self->view, 0)).text,
-        count_in_full(self->store.end_line - self->store.first_line).text, progress.text);
+    const int length = snprintf(text, sizeof text, " %s of %s shown%s  ",
+                                count_in_full(view_total(&self->view).shown).text,
+                                count_in_full(self->store.kinds.line_count).text, progress.text);
     pen to = pen_take_right(bar, length);
     pen_text(&to, INK_FAINT, text);
 }
@@ -78,6 +78,18 @@ static void draw_setting(console *self, pen *to, const char *label, lmsg_slice t
     }
 }
 
+static void draw_newcomer(console *self, pen *to) {
+    const int32_t start = to->x;
+    if (self->newcomer.pid != 0) {
+        pen_printf(to, INK_WARN, "%.*s %u started", LABEL_WIDTH, self->newcomer.name,
+                   self->newcomer.pid);
+        pen_text(to, INK_FAINT, "; ");
+        pen_text(to, INK_ACCENT, "p");
+        pen_text(to, INK_PLAIN, " picks games  ");
+        hotspot_since(self, to, start, focus_toggle, CONTEXT_GAMES);
+    }
+}
+
 static void draw_state(console *self, pen *to) {
     if (self->export.active) {
         pen_printf(to, INK_WARN, "saving %s lines  ", count_in_brief(self->export.written).text);
@@ -92,6 +104,7 @@ static void draw_state(console *self, pen *to) {
     }
     draw_setting(self, to, "filter:", lmsg_buffer_slice(&self->log.filter_text), PROMPT_FILTER);
     draw_setting(self, to, "search:", lmsg_buffer_slice(&self->log.search_text), PROMPT_SEARCH);
+    draw_newcomer(self, to);
     if (self->source_count > 1 && self->sources[0]->client) {
         const int32_t start = to->x;
         pen_text(to, INK_FAINT, "commands go to ");

@@ -85,8 +85,10 @@ void variable_edit(console *self, int32_t argument) {
     const variable *target = begin_command(self, "set");
     if (target) {
         lmsg_buffer_append_char(&self->scratch, ' ');
+        const size_t value_start = self->scratch.length;
         lmsg_words_quote(&self->scratch, target->value);
         prompt_offer(self, PROMPT_ONE_COMMAND, lmsg_buffer_slice(&self->scratch));
+        self->prompt.editor.selected = self->scratch.length - value_start;
     }
 }
 

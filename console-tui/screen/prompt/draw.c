@@ -109,7 +109,11 @@ void prompt_draw(console *self, rect line_area, rect above) {
     const int32_t room = to.clip.width - LMSG_MIN(ROOM_AFTER_CURSOR, to.clip.width / 2 + 1);
     to.x -= LMSG_MAX(0, text_width(left, INT32_MAX / 2) - room);
     to.margin = to.x;
-    draw_text(line, &to, left, start);
+    const size_t unselected = left.length - LMSG_MIN(line->editor.selected, left.length);
+    draw_text(line, &to, lmsg_slice_first(left, unselected), start);
+    to.style.paper = PAPER_ACCENT;
+    pen_write(&to, INK_PLAIN, lmsg_slice_after(left, unselected));
+    to.style.paper = PAPER_NONE;
     const int32_t cursor_x = to.x;
     if (rect_holds(to.clip, cursor_x, to.y)) {
         self->canvas.cursor_x = cursor_x;
