@@ -2,6 +2,7 @@
 #include "model/settings.h"
 
 #include "base/bounds.h"
+#include "model/texts.h"
 
 #include <uv.h>
 
@@ -10,19 +11,32 @@ enum {
     FILE_LIMIT = 16 * LMSG_MIB,
 };
 
+const char settings_any_word[] = "*";
+
 static const settings_key version_key = {{"version"}};
 
+/* A line ends at LF, or at a CR that no LF follows. It keeps the CR of a CRLF, for rewriting. */
 static bool next_line(const settings *self, size_t *position, lmsg_slice *line) {
     lmsg_slice rest = lmsg_slice_after(lmsg_buffer_slice(&self->text), *position);
     if (rest.length == 0) {
         return false;
     }
-    *line = lmsg_slice_split(&rest, '\n');
-    *position = self->text.length - rest.length;
+    size_t length = 0;
+    while (length < rest.length && rest.data[length] != '\n' && rest.data[length] != '\r') {
+        length++;
+    }
+    length += lmsg_slice_starts_with(lmsg_slice_after(rest, length), LMSG_SLICE("\r\n"));
+    *line = lmsg_slice_first(rest, length);
+    *position += LMSG_MIN(length + 1, rest.length);
     return true;
 }
 
-/* A value of several words, as a person may type one, is the rest of the line as it stands. */
+static bool word_fits(lmsg_slice word, const char *wanted) {
+    return wanted == settings_any_word || lmsg_slice_equals_blind(word, lmsg_slice_of(wanted));
+}
+
+/* A value of several words, as a person may type one, is the rest of the line as it stands. A
+ * comment is left off, unless the value is several commands. */
 static bool read_entry(settings *self, lmsg_slice line, settings_key key, lmsg_slice *value) {
     size_t end = 0;
     if (lmsg_words_read(&self->words, line, &end) != LMSG_WORDS_OK) {
@@ -31,13 +45,15 @@ static bool read_entry(settings *self, lmsg_slice line, settings_key key, lmsg_s
     size_t count = 0;
     for (; count < LMSG_COUNT_OF(key.words) && key.words[count]; count++) {
         if (count + 1 >= self->words.count ||
-            !lmsg_slice_equals_blind(self->words.items[count].text,
-                                     lmsg_slice_of(key.words[count]))) {
+            !word_fits(self->words.items[count].text, key.words[count])) {
             return false;
         }
     }
     const lmsg_word *first = &self->words.items[count];
     const bool alone = count + 1 == self->words.count && end == line.length;
+    if (end == line.length) {
+        line.length = self->words.items[self->words.count - 1].end;
+    }
     *value = alone ? first->text : lmsg_slice_trim(lmsg_slice_after(line, first->start));
     return true;
 }
@@ -73,9 +89,10 @@ static const char *fault_of(settings *self) {
     }
     const lmsg_slice version = settings_get(self, version_key);
     uint64_t number = 0;
-    return lmsg_slice_to_u64(version, &number) && number > SETTINGS_VERSION
-               ? "a later msgcon wrote it"
-               : NULL;
+    if (version.length > 0 && !lmsg_slice_to_u64(version, &number)) {
+        return "its version is not a whole number";
+    }
+    return number > SETTINGS_VERSION ? "a later msgcon wrote it" : NULL;
 }
 
 static void load(settings *self) {
@@ -112,6 +129,26 @@ void settings_open(settings *self, user_folder folder, const char *name) {
     lmsg_buffer_printf(&self->path, "/%s", name);
     load(self);
     report_first_bad_line(self);
+}
+
+void settings_check_keys(settings *self, const settings_key *known, size_t count) {
+    lmsg_slice line;
+    for (size_t position = 0, number = 1;
+         self->problem.length == 0 && next_line(self, &position, &line); number++) {
+        lmsg_slice value;
+        bool fits = read_entry(self, line, version_key, &value) || self->words.count == 0;
+        for (size_t i = 0; i < count && !fits; i++) {
+            fits = read_entry(self, line, known[i], &value);
+        }
+        if (!fits) {
+            const lmsg_slice text = lmsg_slice_trim(line);
+            const bool has_odd_blank = text_contains_blind(text, LMSG_SLICE("\xC2\xA0"));
+            lmsg_buffer_printf(&self->problem, "skipping %s:%zu: %s: %.*s",
+                               lmsg_buffer_text(&self->path), number,
+                               has_odd_blank ? "a no-break space" : "not a setting and its value",
+                               LMSG_SLICE_ARGUMENTS(text));
+        }
+    }
 }
 
 void settings_close(settings *self) {

@@ -27,6 +27,12 @@ typedef struct settings {
 void settings_open(settings *self, user_folder folder, const char *name);
 void settings_close(settings *self);
 
+/* In a key, this very array stands for any word. */
+extern const char settings_any_word[];
+
+/* Makes the first line that has none of these keys the problem, unless there is one. */
+void settings_check_keys(settings *self, const settings_key *known, size_t count);
+
 /* Steps through a key's values. Start with *position at 0. A value is valid until the next call. */
 bool settings_next(settings *self, settings_key key, size_t *position, lmsg_slice *value);
 

@@ -165,10 +165,25 @@ static void on_tty_event(void *user, tty_event event) {
     draw(self);
 }
 
-static void open_model(console *self) {
+static void open_settings(console *self) {
+    static const settings_key config_keys[] = {
+        {{"sources"}},    {{"spool"}},       {{"bind", "F1"}},  {{"bind", "F2"}}, {{"bind", "F3"}},
+        {{"bind", "F4"}}, {{"bind", "F5"}},  {{"bind", "F6"}},  {{"bind", "F7"}}, {{"bind", "F8"}},
+        {{"bind", "F9"}}, {{"bind", "F10"}}, {{"bind", "F11"}}, {{"bind", "F12"}}};
+    static const settings_key game_keys[] = {{{"game", settings_any_word, "level"}},
+                                             {{"game", settings_any_word, "filter"}},
+                                             {{"game", settings_any_word, "watch"}}};
+    static const settings_key history_keys[] = {{{"command"}}, {{"filter"}}, {{"search"}}};
     settings_open(&self->config, FOLDER_CONFIG, "settings");
     settings_open(&self->games_file, FOLDER_STATE, "games");
     settings_open(&self->history_file, FOLDER_STATE, "history");
+    settings_check_keys(&self->config, config_keys, LMSG_COUNT_OF(config_keys));
+    settings_check_keys(&self->games_file, game_keys, LMSG_COUNT_OF(game_keys));
+    settings_check_keys(&self->history_file, history_keys, LMSG_COUNT_OF(history_keys));
+}
+
+static void open_model(console *self) {
+    open_settings(self);
     uint64_t mebibytes = SPOOL_DEFAULT_MIB;
     const lmsg_slice wanted = settings_get(&self->config, (settings_key){{"spool"}});
     if (wanted.length > 0 &&

@@ -66,6 +66,34 @@ def test_a_file_that_cannot_be_understood_is_left_alone(world, attached, content
     assert path.read_bytes() == content
 
 
+@pytest.mark.parametrize("start, ending", [("\ufeff", "\r\n"), ("", "\r")])
+def test_any_line_ending_reads_like_a_clean_file(world, attached, start, ending):
+    for name, lines in {
+        "config/msgcon/settings": ["bind F2 echo bound # why", "", "spool 64"],
+        "state/msgcon/games": ["game engine-stub filter a or b # why", "version 1"],
+        "state/msgcon/history": ['command "echo older"', "command pause"],
+    }.items():
+        write(world, name, (start + ending.join(lines)).encode())
+    terminal = attached(size=(160, 24))
+    terminal.expect("filter: a or b  ")
+    terminal.press("F2", ":", "Up", "Up")
+    terminal.expect(">  echo bound$", "<  bound$", "^ : echo older")
+
+
+@pytest.mark.parametrize(
+    "name, line, warning",
+    [
+        ("config/msgcon/settings", "bind F13 pause", "settings:2: not a setting.*F13"),
+        ("config/msgcon/settings", "bind\u00a0F2 pause", "settings:2: a no-break space"),
+        ("state/msgcon/history", "version 2.0", "history: its version is not a whole number"),
+        ("state/msgcon/games", "game engine-stub level loud", '"loud" is no level'),
+    ],
+)
+def test_a_line_that_is_not_used_is_reported(world, attached, name, line, warning):
+    write(world, name, f"version 1\n{line}\n".encode())
+    attached(size=(200, 24)).expect(warning)
+
+
 def test_two_consoles_share_one_bounded_history(world, attached, console):
     old = "".join(f"command old{n}\n" for n in range(1000))
     path = write(world, "state/msgcon/history", f"version 1\n{old}".encode())

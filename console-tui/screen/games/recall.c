@@ -12,8 +12,11 @@ void games_recall(source *attached) {
     console *self = attached->console;
     settings *file = &self->games_file;
     if (attached == self->sources[0] && !self->view_is_users) {
-        if (!lmsg_level_parse(settings_get(file, key_of(attached, "level")), &self->view.level)) {
-            self->view.level = LEVEL_INFO;
+        const lmsg_slice level = settings_get(file, key_of(attached, "level"));
+        self->view.level = LEVEL_INFO;
+        if (level.length > 0 && !lmsg_level_parse(level, &self->view.level)) {
+            console_say(self, LEVEL_WARN, "the saved level is not used: \"%.*s\" is no level",
+                        LMSG_SLICE_ARGUMENTS(level));
         }
         view_changed(&self->view);
         filter_error error;
