@@ -254,6 +254,7 @@ int console_run(const console_options *options) {
     uv_timer_init(&self->loop, &self->tick_timer);
     uv_idle_init(&self->loop, &self->worker);
     self->frame_timer.data = self->tick_timer.data = self->worker.data = self;
+    self->options = options;
     open_model(self);
     games_open(self, options);
     if (!self->ending) {

@@ -2,6 +2,8 @@
 #ifndef MSGCON_SCREEN_CONSOLE_H
 #define MSGCON_SCREEN_CONSOLE_H
 
+#include "model/texts.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,6 +13,10 @@ typedef struct console_options {
     size_t game_count;
     const char *const *files; /* log files or recorders to read instead */
     size_t file_count;
+    /* Or null. Asked a few times a second; true if it filled `games` with the pids or addresses to
+     * show from now on. */
+    bool (*new_games)(void *user, text_list *games);
+    void *user;
 } console_options;
 
 /* Whether standard output is a terminal that the console can take. Keys are read from the

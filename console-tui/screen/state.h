@@ -12,6 +12,7 @@
 #include "model/watches.h"
 #include "print/clock.h"
 #include "recovery/games.h"
+#include "screen/console.h"
 #include "screen/games/source.h"
 #include "screen/keys.h"
 #include "screen/panes/list.h"
@@ -89,6 +90,7 @@ typedef struct hotspot {
 } hotspot;
 
 struct console {
+    const console_options *options;
     uv_loop_t loop;
     uv_timer_t frame_timer;
     uv_timer_t tick_timer;

@@ -156,7 +156,16 @@ static void measure_pace(source *self, uint64_t now_ms) {
     }
 }
 
+static void follow_the_callers_games(console *self) {
+    text_list games = {0};
+    if (self->options->new_games && self->options->new_games(self->options->user, &games)) {
+        games_attach(self, &games);
+    }
+    texts_free(&games);
+}
+
 void games_tick(console *self) {
+    follow_the_callers_games(self);
     const uint64_t now_ms = uv_now(&self->loop);
     for (size_t i = 0; i < self->source_count; i++) {
         source *each = self->sources[i];
