@@ -14,7 +14,6 @@ enum {
     SITES_OFFSET = HEADER_SIZE,
     HISTORY_OFFSET = SITES_OFFSET + LMSG_SITES_SIZE,
     RINGS_OFFSET = HISTORY_OFFSET + LMSG_HISTORY_SIZE,
-    BODY_SIZE = LMSG_HISTORY_SIZE + LMSG_SHARED_RING_SIZE,
 };
 
 _Static_assert(sizeof(lmsg_recorder_header) <= HEADER_SIZE, "the header must fit its region");
@@ -102,17 +101,18 @@ static bool open_once(lmsg_recorder *recorder, const char *folder, const char *n
                       const char *run) {
     *recorder = LMSG_NO_RECORDER;
     char *header = folder ? create_file(recorder, folder, name) : NULL;
-    char *body = map_region(recorder, HISTORY_OFFSET, BODY_SIZE);
-    recorder->whole = body != NULL;
-    if (recorder->whole) {
+    char *shared_ring = map_region(recorder, RINGS_OFFSET, LMSG_SHARED_RING_SIZE);
+    if (shared_ring) {
         recorder->sites = lmsg_pages_map(recorder->file, SITES_OFFSET, LMSG_SITES_SIZE, true);
+        recorder->history = lmsg_pages_map(recorder->file, HISTORY_OFFSET, LMSG_HISTORY_SIZE, true);
+        recorder->whole = succeeded(recorder, recorder->history ? 0 : ENOMEM);
     }
     recorder->header = (void *)or_private(header, HEADER_SIZE);
-    recorder->history = or_private(body, BODY_SIZE);
-    if (!recorder->header || !recorder->history) {
+    recorder->shared_ring = or_private(shared_ring, LMSG_SHARED_RING_SIZE);
+    recorder->private_history = or_private(NULL, LMSG_HISTORY_SIZE);
+    if (!recorder->header || !recorder->shared_ring || !recorder->private_history) {
         return false;
     }
-    recorder->shared_ring = recorder->history + LMSG_HISTORY_SIZE;
     write_header(recorder, name, run);
     return true;
 }
@@ -126,6 +126,25 @@ bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char 
     lmsg_recorder_close(recorder);
     lmsg_prune_for_room(folder);
     return open_once(recorder, folder, name, run);
+}
+
+bool lmsg_recorder_reserve_history(lmsg_recorder *recorder) {
+    if (!recorder->whole) {
+        return false;
+    }
+    int error = lmsg_file_reserve(recorder->file, HISTORY_OFFSET, LMSG_HISTORY_SIZE);
+    if (error == ENOSPC) {
+        lmsg_prune_for_room(recorder->stem.folder);
+        error = lmsg_file_reserve(recorder->file, HISTORY_OFFSET, LMSG_HISTORY_SIZE);
+    }
+    return succeeded(recorder, error);
+}
+
+char *lmsg_recorder_give_up_body(lmsg_recorder *recorder) {
+    recorder->whole = false;
+    recorder->header->history_offset = recorder->header->history_size = 0;
+    atomic_store(&recorder->header->ring_count, 0);
+    return recorder->private_history;
 }
 
 void lmsg_recorder_publish(lmsg_recorder *recorder, const char *address) {
@@ -142,7 +161,9 @@ void lmsg_recorder_publish(lmsg_recorder *recorder, const char *address) {
 void lmsg_recorder_close(lmsg_recorder *recorder) {
     lmsg_pages_unmap(recorder->header, HEADER_SIZE);
     lmsg_pages_unmap(recorder->sites, LMSG_SITES_SIZE);
-    lmsg_pages_unmap(recorder->history, BODY_SIZE);
+    lmsg_pages_unmap(recorder->history, LMSG_HISTORY_SIZE);
+    lmsg_pages_unmap(recorder->private_history, LMSG_HISTORY_SIZE);
+    lmsg_pages_unmap(recorder->shared_ring, LMSG_SHARED_RING_SIZE);
     close_file(recorder);
     remove_draft(recorder);
 }

@@ -15,8 +15,9 @@ enum {
 typedef struct lmsg_recorder {
     lmsg_recorder_header *header;
     char *history;
-    char *shared_ring; /* ring 0's region */
-    char *sites;       /* null if the file takes no more of them */
+    char *private_history; /* untouched, unless the file has no room for the history */
+    char *shared_ring;     /* ring 0's region */
+    char *sites;           /* null if the file takes no more of them */
     uint64_t sites_reserved;
     lmsg_file file;
     lmsg_file lock;    /* a mapping would pass the lock on to a forked child, so this has none */
@@ -33,6 +34,14 @@ typedef struct lmsg_recorder {
  * borrowed. False if memory ran out; it must be closed either way. */
 bool lmsg_recorder_open(lmsg_recorder *recorder, const char *folder, const char *name,
                         const char *run);
+
+/* Reserving the history's space takes milliseconds, so it is left to libmsg's thread, which must do
+ * it before it writes there. False if there is no room. */
+bool lmsg_recorder_reserve_history(lmsg_recorder *recorder);
+
+/* After that has failed, under the rings' lock: leaves the file only its header, and returns where
+ * the history goes instead. */
+char *lmsg_recorder_give_up_body(lmsg_recorder *recorder);
 
 /* Gives the file the name by which consoles find the game. */
 void lmsg_recorder_publish(lmsg_recorder *recorder, const char *address);

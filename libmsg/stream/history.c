@@ -62,19 +62,22 @@ static void remove_chunks(lmsg_history *history, size_t first, size_t count) {
             (history->count - first) * sizeof(chunk));
 }
 
-lmsg_history *lmsg_history_create(char *region, lmsg_history_sizes sizes) {
+lmsg_history *lmsg_history_create(lmsg_history_sizes sizes) {
     lmsg_history *history = lmsg_allocate(sizeof *history);
     if (!history) {
         return NULL;
     }
     *history = (lmsg_history){
         .sizes = sizes, .bounds.skip_from = UINT64_MAX, .head_is_open = true, .next_seq = 1};
-    history->region = region;
     if (!reserve_chunks(history, 0)) {
         lmsg_free(history);
         return NULL;
     }
     return history;
+}
+
+void lmsg_history_place(lmsg_history *history, char *region) {
+    history->region = region;
 }
 
 /* ---- The backlog ---- */

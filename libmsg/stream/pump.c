@@ -49,8 +49,8 @@ lmsg_pump *lmsg_pump_create(lmsg_recorder *recorder) {
     }
     pump->recorder = recorder;
     pump->next_seq = 1;
-    pump->history = lmsg_history_create(
-        recorder->history, (lmsg_history_sizes){LMSG_HISTORY_SIZE, LMSG_MIB, LMSG_BACKLOG_LIMIT});
+    pump->history =
+        lmsg_history_create((lmsg_history_sizes){LMSG_HISTORY_SIZE, LMSG_MIB, LMSG_BACKLOG_LIMIT});
     pump->formatter = lmsg_formatter_create();
     if (!pump->history || !pump->formatter ||
         !lmsg_buffer_reserve(&pump->batch, 2 * (size_t)LMSG_CHUNK_SIZE)) {
@@ -94,6 +94,16 @@ static void adopt_timebase(const lmsg_pump *pump) {
 void lmsg_pump_start(lmsg_pump *pump) {
     lmsg_calibration_start(&pump->calibration);
     adopt_timebase(pump);
+}
+
+void lmsg_pump_prepare(lmsg_pump *pump) {
+    char *region = pump->recorder->history;
+    if (!lmsg_recorder_reserve_history(pump->recorder)) {
+        lmsg_mutex_lock(&lmsg_rings_lock);
+        region = lmsg_recorder_give_up_body(pump->recorder);
+        lmsg_mutex_unlock(&lmsg_rings_lock);
+    }
+    lmsg_history_place(pump->history, region);
 }
 
 static void begin_pass(lmsg_pump *pump) {

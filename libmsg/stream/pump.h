@@ -15,6 +15,9 @@ void lmsg_pump_destroy(lmsg_pump *pump);
 /* Once the rings are open: writes the first checkpoint, from which on a crash loses nothing. */
 void lmsg_pump_start(lmsg_pump *pump);
 
+/* Finds room for the history, before the first step. It takes milliseconds. */
+void lmsg_pump_prepare(lmsg_pump *pump);
+
 lmsg_history *lmsg_pump_history(const lmsg_pump *pump);
 
 /* Formats about 64 KiB at most. Returns true if it could do more at once. */

@@ -17,8 +17,11 @@ typedef struct lmsg_history_sizes {
 } lmsg_history_sizes;
 
 /* Null if memory ran out. */
-lmsg_history *lmsg_history_create(char *region, lmsg_history_sizes sizes);
+lmsg_history *lmsg_history_create(lmsg_history_sizes sizes);
 void lmsg_history_destroy(lmsg_history *history);
+
+/* Says where the lines go, before the first is added. */
+void lmsg_history_place(lmsg_history *history, char *region);
 
 /* Gives up the oldest lines until `length` bytes fit, without yet touching their bytes. False while
  * a lossless reader needs them, or is more than half the circle behind. */

@@ -28,7 +28,8 @@ typedef struct tally {
 static int set_up(void **state) {
     fixture *f = calloc(1, sizeof *f);
     f->region = malloc(REGION);
-    f->history = lmsg_history_create(f->region, (lmsg_history_sizes){REGION, HEAD, BACKLOG});
+    f->history = lmsg_history_create((lmsg_history_sizes){REGION, HEAD, BACKLOG});
+    lmsg_history_place(f->history, f->region);
     *state = f;
     return 0;
 }
