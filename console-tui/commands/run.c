@@ -3,8 +3,26 @@
 #include "commands/commands.h"
 #include "screen/console.h"
 
-static int view(const char *pid) {
-    return console_run(&(console_options){.games = &pid, .game_count = 1});
+static bool new_games(void *user, text_list *games) {
+    run_view *shown = user;
+    if (!shown->update(shown)) {
+        return false;
+    }
+    texts_add(games, lmsg_slice_of(shown->games.game));
+    if (shown->games.output[0] != '\0') {
+        texts_add(games, lmsg_slice_of(shown->games.output));
+    }
+    return true;
+}
+
+static int view(run_view *shown) {
+    const run_games first = shown->games;
+    return console_run(&(console_options){
+        .games = (const char *[]){first.game, first.output},
+        .game_count = first.output[0] != '\0' ? 2 : 1,
+        .new_games = new_games,
+        .user = shown,
+    });
 }
 
 static int run(char *const *words, const char *name, const char *profile_name) {

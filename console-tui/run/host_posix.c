@@ -2,6 +2,7 @@
 #include "run/host.h"
 
 #include "base/bounds.h"
+#include "run/linked.h"
 #include "run/program.h"
 #include "run/signals.h"
 #include "run/transcript.h"
@@ -12,6 +13,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +25,7 @@ enum {
     PREVIEW_MS = 1000,    /* how long a line with no end may wait to be shown */
     QUIT_GRACE_MS = 5000, /* from SIGTERM to SIGKILL, when the console is closed */
     LINGER_MS = 1000,     /* the same for what the program leaves behind */
+    LOOK_LIMIT_MS = 1000, /* between looks for a game that the program has started */
 };
 
 #define NEVER UINT64_MAX
@@ -40,6 +43,9 @@ typedef struct host {
     int output;       /* -1 once it has ended */
     int signals;      /* from signals_catch */
     int viewer;       /* -1 once it has gone */
+    pid_t game;       /* the program's own, once the host stands aside; else 0 */
+    int64_t started_unix_ns;
+    uint64_t look_ms; /* when to look for that game next */
     bool has_ended;
     bool was_quit;   /* the console was closed while the program ran */
     sigset_t sent;   /* to the program: dying of one of these is no crash */
@@ -112,9 +118,47 @@ static void lose_viewer(host *self) {
     }
 }
 
+static void tell_viewer(host *self, const char *own_address) {
+    run_games games = {0};
+    snprintf(games.game, sizeof games.game, "%d", (int)(self->game ? self->game : getpid()));
+    snprintf(games.output, sizeof games.output, "%s", own_address);
+    if (self->viewer >= 0 && send(self->viewer, &games, sizeof games, MSG_NOSIGNAL) < 0) {
+        lose_viewer(self);
+    }
+}
+
+static int stand_aside(host *self, pid_t game) {
+    lmsg_buffer address = {0};
+    const int error = linked_stand_aside(&address);
+    self->game = game;
+    tell_viewer(self, lmsg_buffer_text(&address));
+    lmsg_buffer_free(&address);
+    return error;
+}
+
+/* A script or another launcher shows nothing of the game in its file. Most start it at once, so the
+ * looks grow rarer. */
+static void look_for_game(host *self, uint64_t now) {
+    lmsg_game game;
+    if (self->game || reads_a_pipe(self) || now < self->look_ms) {
+        return;
+    }
+    self->look_ms = now + LMSG_MIN((now - self->started_ms) / 8 + 1, LOOK_LIMIT_MS);
+    if (linked_find_game(self->program.pid, self->started_unix_ns, &game)) {
+        relay_end(&self->relay, NULL);
+        const int error = stand_aside(self, (pid_t)game.pid);
+        relay_start(&self->relay, self->options->profile, self->program.input,
+                    self->program.unread);
+        if (error != 0) {
+            self->options->complain("cannot record the output: %s", lmsg_error_text(error));
+        }
+    }
+}
+
 /* Does what is due, and returns how long to sleep at most. */
 static int serve(host *self) {
     const uint64_t now = now_ms();
+    look_for_game(self, now);
     if (transcript_can_preview(&self->transcript) && now >= self->output_ms + PREVIEW_MS) {
         transcript_preview(&self->transcript);
     }
@@ -204,12 +248,8 @@ static ending report_ending(host *self) {
     return end;
 }
 
-/* By default the program's, without its folder and extension. */
+/* The default name: the program's, without its folder and extension. */
 static const char *name_of(const run_options *options, char stem[LMSG_NAME_LIMIT + 1]) {
-    if (options->name) {
-        unsetenv("LMSG_NAME"); /* which would win; the program has its copy by now */
-        return options->name;
-    }
     const char *path = options->words ? options->words[0] : "stdin";
     const char *slash = strrchr(path, '/');
     const char *file = slash ? slash + 1 : path;
@@ -220,11 +260,21 @@ static const char *name_of(const run_options *options, char stem[LMSG_NAME_LIMIT
 static int start_program(host *self) {
     const run_options *options = self->options;
     self->program = (program){.output = STDIN_FILENO, .input = -1, .unread = -1};
+    self->started_unix_ns = lmsg_clock_unix_ns();
+    if (options->name) {
+        setenv("LMSG_NAME", options->name,
+               1); /* for the program, if it is a game, or else for us */
+    }
     const int error = options->words ? program_start(&self->program, options->words,
                                                      options->profile->input_is_pty)
                                      : 0;
     if (error != 0) {
-        options->complain("cannot run %s: %s", options->words[0], strerror(error));
+        const char *word = options->words[0];
+        if (error == ENOENT && !strchr(word, '/') && access(word, F_OK) == 0) {
+            options->complain("cannot run %s: it is not in PATH; did you mean ./%s?", word, word);
+        } else {
+            options->complain("cannot run %s: %s", word, strerror(error));
+        }
         return error == ENOENT ? RUN_NOT_FOUND : RUN_CANNOT_EXECUTE;
     }
     self->output = self->program.output;
@@ -236,7 +286,9 @@ static int start_hosting(host *self) {
     relay_start(&self->relay, options->profile, self->program.input, self->program.unread);
     lmsg_set_wake(signals_wake, NULL);
     char stem[LMSG_NAME_LIMIT + 1];
-    int error = lmsg_start(&(lmsg_config){.name = name_of(options, stem)});
+    const bool is_game = !reads_a_pipe(self) && linked_is_program(options->words[0]);
+    int error = is_game ? stand_aside(self, self->program.pid)
+                        : lmsg_start(&(lmsg_config){.name = name_of(options, stem)});
     if (error == 0 && !options->view && !(self->passage = passage_open())) {
         error = LMSG_ERROR_SYSTEM;
     }
@@ -249,14 +301,18 @@ static int start_hosting(host *self) {
         return RUN_CANNOT_HOST;
     }
     transcript_start(&self->transcript, options->profile, &self->relay, self->passage);
-    if (self->viewer >= 0 && write(self->viewer, "", 1) < 0) {
-        lose_viewer(self);
+    if (!is_game) {
+        tell_viewer(self, "");
     }
     return 0;
 }
 
 static int leave(const host *self, ending end) {
     signals_release(CAUGHT, LMSG_COUNT_OF(CAUGHT));
+    if (self->game && self->viewer >= 0) {
+        /* Aside it is reached only by its address, so it stays for a console that is late. */
+        poll(&(struct pollfd){.fd = self->viewer, .events = POLLIN}, 1, -1);
+    }
     if (end.is_crash) {
         lmsg_stop_crashed();
     } else {
@@ -287,5 +343,6 @@ int host_run(const run_options *options, int viewer) {
     while (!is_over(&self)) {
         turn(&self);
     }
+    look_for_game(&self, self.look_ms);
     return leave(&self, report_ending(&self));
 }

@@ -4,15 +4,27 @@
 
 #include "run/profile.h"
 
+/* What the console is to show, as pids or addresses. Commands go to the first. */
+typedef struct run_games {
+    char game[16];
+    char output[512]; /* empty unless the program is a game of its own */
+} run_games;
+
+typedef struct run_view {
+    run_games games;
+    bool (*update)(struct run_view *self); /* never waits; true if it changed `games` */
+    int line;
+} run_view;
+
 typedef struct run_options {
     char *const
         *words;       /* the program and its arguments, then a null; null to read standard input */
     const char *name; /* or null */
     const run_profile *profile;
 
-    /* Shows the game with this pid until the user quits, and returns an exit code. If it is null,
+    /* Shows the games until the user quits, and returns an exit code. If it is null,
      * the output is passed through instead. */
-    int (*view)(const char *pid);
+    int (*view)(run_view *shown);
 
     /* Tells the user of a failure. */
     void (*complain)(const char *format, ...) LMSG_PRINTF_LIKE(1, 2);

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -29,16 +28,23 @@ static void forward_signals(const int *numbers, size_t count) {
     }
 }
 
+static bool receive_games(run_view *self) {
+    return recv(self->line, &self->games, sizeof self->games, MSG_WAITALL) == sizeof self->games;
+}
+
+static bool update_view(run_view *self) {
+    return poll(&(struct pollfd){.fd = self->line, .events = POLLIN}, 1, 0) > 0 &&
+           receive_games(self);
+}
+
 static int view_host(const run_options *options, int line) {
     static const int IGNORED_BY_CONSOLE[] = {SIGQUIT, SIGUSR1, SIGUSR2};
-    char ready;
-    if (read(line, &ready, 1) != 1) {
+    run_view shown = {.update = update_view, .line = line};
+    if (!receive_games(&shown)) {
         return 0;
     }
-    char pid[16];
-    snprintf(pid, sizeof pid, "%d", (int)host_pid);
     forward_signals(IGNORED_BY_CONSOLE, LMSG_COUNT_OF(IGNORED_BY_CONSOLE));
-    return options->view(pid);
+    return options->view(&shown);
 }
 
 static int run_with_viewer(const run_options *options) {

@@ -1,4 +1,5 @@
 """`msgcon run` and `program | msgcon`, with no terminal: output, endings and signals."""
+import json
 import os
 import signal
 import subprocess
@@ -168,3 +169,35 @@ def test_a_pipe_is_read_in_the_same_way(world):
 def test_an_empty_pipe_and_no_terminal_points_to_tail(world):
     result = world.msgcon(input="")
     assert result.returncode == 2 and "msgcon tail" in result.stderr
+
+
+def test_a_program_in_the_current_folder_is_suggested(world):
+    (world.path / "s.sh").touch(0o700)
+    result = world.msgcon("run", "s.sh")
+    assert result.returncode == 127 and "did you mean ./s.sh?" in result.stderr
+
+
+def listed(world):
+    return [(game["name"], game["pid"])
+            for game in map(json.loads, world.msgcon("list", "--json").stdout.splitlines())]
+
+
+def test_a_game_that_links_libmsg_keeps_its_name_file_and_addresses(world):
+    address = f"unix:{world.path}/extra"
+    wrapper = world.start("msgcon", "run", "--name", "arena", "--", "engine-stub",
+                          env={"LMSG_FILE": "run.log", "LMSG_LISTEN": address})
+    for game in (["-g", "arena"], ["-g", address], []):
+        assert world.msgcon("exec", "--wait", *game, "echo", "hi").stdout == "hi\n"
+    ((name, pid),) = listed(world)
+    assert name == "arena" and pid != wrapper.pid
+    assert world.msgcon("exec", "quit").returncode == 0 and wrapper.wait() == 0
+    (log,) = world.path.glob("run.log*")
+    assert f'"pid":{pid}' in log.read_text()
+
+
+def test_a_game_behind_a_launcher_takes_over(world):
+    wrapper = host(world, "--name", "arena", "--", "sh", "-c", "read go; engine-stub; exit 7")
+    world.msgcon("exec", "go")
+    wait_for(lambda: [pid != wrapper.pid for _, pid in listed(world)] == [True], "one game")
+    assert world.msgcon("exec", "-g", "arena", "echo", "hi").stdout == "hi\n"
+    assert world.msgcon("exec", "quit").returncode == 0 and wrapper.wait() == 7

@@ -3,6 +3,8 @@ import os
 import signal
 from pathlib import Path
 
+import pytest
+
 from harness import program, wait_for
 
 FOREIGN = program("foreign_posix")
@@ -43,6 +45,25 @@ def test_the_program_is_drained_while_the_console_is_stopped(world, console):
     finally:
         os.kill(terminal.pid(), signal.SIGCONT)
     terminal.expect("100000")
+
+
+@pytest.mark.parametrize("words", [["engine-stub"], ["sh", "-c", "engine-stub; true"]])
+def test_a_game_that_links_libmsg_takes_the_commands(console, words):
+    terminal = console("run", "--", *words)
+    terminal.expect(r"engine-stub \d+ running", r"output \d+")
+    terminal.type(":get physics.gravity\r")
+    terminal.expect(r"< +-9\.8")
+    terminal.press("Escape")
+    terminal.expect("q quit")
+    terminal.press("q")
+    assert terminal.exit_code() == 0
+
+
+def test_what_such_a_game_prints_is_shown_even_if_it_ends_at_once(console):
+    terminal = console("run", "--", "engine-stub", "surplus")
+    terminal.expect("unexpected argument", "exited with status 2")
+    terminal.press("q")
+    assert terminal.exit_code() == 2
 
 
 def test_a_pipe_opens_the_console(shell):
