@@ -134,5 +134,8 @@ bool session_check_filter(session *self, const char *place, filter *checked, lms
         session_end(self, STATUS_USAGE);
         return false;
     }
+    if (description->result && filter_doubt(checked, description->result->text, &error)) {
+        status_note("%s%s", place, error.message);
+    }
     return true;
 }

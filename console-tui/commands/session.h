@@ -44,7 +44,7 @@ filter *session_parse_filter(lmsg_slice text);
 filter *session_parse_words(const arguments *given);
 
 /* Checks a filter against the reply to `describe`. If it does not fit, ends the session with
- * `place` before the cause. */
+ * `place` before the cause. A channel that looks mistyped gets only a note. */
 bool session_check_filter(session *self, const char *place, filter *checked, lmsg_slice text,
                           const client_reply *description);
 

@@ -308,11 +308,11 @@ static int start_hosting(host *self) {
 }
 
 static int leave(const host *self, ending end) {
-    signals_release(CAUGHT, LMSG_COUNT_OF(CAUGHT));
     if (self->game && self->viewer >= 0) {
         /* Aside it is reached only by its address, so it stays for a console that is late. */
         poll(&(struct pollfd){.fd = self->viewer, .events = POLLIN}, 1, -1);
     }
+    signals_release(CAUGHT, LMSG_COUNT_OF(CAUGHT));
     if (end.is_crash) {
         lmsg_stop_crashed();
     } else {
@@ -343,6 +343,6 @@ int host_run(const run_options *options, int viewer) {
     while (!is_over(&self)) {
         turn(&self);
     }
-    look_for_game(&self, self.look_ms);
+    look_for_game(&self, self.look_ms); /* one that was over between two looks */
     return leave(&self, report_ending(&self));
 }

@@ -213,3 +213,12 @@ def test_a_recording_too_long_to_queue_needs_follow(world):
         count = f"{min(frame * 4000 - 1, 30000)}\n"
         wait_for(lambda: world.msgcon("dump", "-g", game.pid, "-c", "key=up").stdout == count)
     assert job.wait() == 0 and "sent 30000 messages" in job.errors
+
+
+def test_a_mistyped_column_is_refused_and_a_mistyped_channel_is_noted(world):
+    world.game()
+    world.msgcon("exec", "flood", "1")
+    result = world.msgcon("script", "-", input="forbid chanel:flood\n")
+    assert result.returncode == 2 and 'did you mean "channel"' in result.stderr
+    result = world.msgcon("script", "-", input="forbid channel:flod\n")
+    assert result.returncode == 0 and 'did you mean "flood"' in result.stderr
