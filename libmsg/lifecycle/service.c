@@ -93,6 +93,7 @@ static bool turn(lmsg_service *service, bool busy, bool pumping) {
 }
 
 static void serve(lmsg_service *service) {
+    lmsg_thread_yield(); /* lmsg_start may be waiting for this very core to return */
     lmsg_pump_prepare(service->pump);
     bool busy = true;
     while (!atomic_load(&service->stopping)) {
