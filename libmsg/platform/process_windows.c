@@ -55,7 +55,7 @@ __attribute__((destructor(101))) static void at_exit_of_program(void) {
  * loaded and joins the exit handlers of the program's C library, whichever that is. */
 __attribute__((constructor(101))) static void prepare_library(void) {
     static const struct {
-        const wchar_t *library;
+        const wchar_t *file;
         const char *function;
     } registrars[] = {{L"ucrtbase.dll", "_crt_atexit"}, {L"msvcrt.dll", "atexit"}};
     HMODULE self = NULL;
@@ -63,7 +63,7 @@ __attribute__((constructor(101))) static void prepare_library(void) {
                        (const wchar_t *)(void *)&in_library, &self);
     in_library = self != GetModuleHandleW(NULL);
     for (size_t i = 0; in_library && i < LMSG_COUNT_OF(registrars); i++) {
-        HMODULE library = GetModuleHandleW(registrars[i].library);
+        HMODULE library = GetModuleHandleW(registrars[i].file);
         FARPROC add = library ? GetProcAddress(library, registrars[i].function) : NULL;
         if (add) {
             ((int (*)(void (*)(void)))(void (*)(void))add)(at_exit);
