@@ -137,6 +137,9 @@ bool lmsg_recorder_reserve_history(lmsg_recorder *recorder) {
         lmsg_prune_for_room(recorder->stem.folder);
         error = lmsg_file_reserve(recorder->file, HISTORY_OFFSET, LMSG_HISTORY_SIZE);
     }
+    if (error == 0) {
+        lmsg_pages_prepare(recorder->history, LMSG_HISTORY_SIZE);
+    }
     return succeeded(recorder, error);
 }
 

@@ -135,3 +135,11 @@ void lmsg_pages_unmap(void *pages, size_t size) {
         munmap(pages, size);
     }
 }
+
+void lmsg_pages_prepare(void *pages, size_t size) {
+#ifdef MADV_POPULATE_WRITE
+    madvise(pages, size, MADV_POPULATE_WRITE);
+#else
+    madvise(pages, size, MADV_WILLNEED);
+#endif
+}

@@ -125,3 +125,7 @@ void lmsg_pages_unmap(void *pages, size_t size) {
         UnmapViewOfFile(pages);
     }
 }
+
+void lmsg_pages_prepare(void *pages, size_t size) {
+    PrefetchVirtualMemory(GetCurrentProcess(), 1, &(WIN32_MEMORY_RANGE_ENTRY){pages, size}, 0);
+}

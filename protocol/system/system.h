@@ -61,4 +61,7 @@ int lmsg_file_reserve(lmsg_file file, uint64_t offset, uint64_t size);
 void *lmsg_pages_map(lmsg_file file, uint64_t offset, size_t size, bool writable);
 void lmsg_pages_unmap(void *pages, size_t size);
 
+/* Takes the faults of mapped pages' first writes now, in one go, where the system can. */
+void lmsg_pages_prepare(void *pages, size_t size);
+
 #endif
