@@ -12,6 +12,7 @@
 
 enum {
     QUEUE_LIMIT = 8 * LMSG_MIB,
+    AHEAD_LIMIT = 56 * LMSG_MIB,  /* instead, for a replay: half an hour of input at 60 Hz */
     CLOSED_LIMIT = 64 * LMSG_MIB, /* of all closed queues together */
     QUEUE_WEIGHT = 16 * LMSG_KIB, /* more than its memory, since each is looked at in every frame */
 };
@@ -140,7 +141,8 @@ bool lmsg_queue_submit(lmsg_queue *queue, const lmsg_request *request) {
  * with no lock. */
 
 bool lmsg_queue_is_full(const lmsg_queue *queue) {
-    return queue->weight > QUEUE_LIMIT;
+    const lmsg_ticket *first = queue->commands.first;
+    return queue->weight > (first && first->request.has_frame ? AHEAD_LIMIT : QUEUE_LIMIT);
 }
 
 bool lmsg_queue_is_idle(const lmsg_queue *queue) {

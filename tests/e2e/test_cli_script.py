@@ -197,22 +197,37 @@ def test_replaying_a_file_with_a_gap_exits_5(world, recorded):
     assert result.returncode == 5 and "lacks 2 " in result.stderr
 
 
-def test_a_recording_too_long_to_queue_needs_follow(world):
+def write_recording(world, count, per_frame):
     row = "2027-01-02T09:00:00.000000Z\t{}\t{}\tmain\t1\tinput\tKeyPressed\ta.c:1\tkey=up\n"
-    rows = (row.format(seq, 1 + seq // 4000) for seq in range(1, 30001))
+    rows = (row.format(seq, 1 + seq // per_frame) for seq in range(1, count + 1))
     (world.path / "run.log").write_text("".join(rows))
+
+
+def test_half_an_hour_of_input_is_queued_whole(world):
+    write_recording(world, 100_000, 1000)
+    world.game("engine-stub", "--paused", env={"LMSG_FILE": "again.log"})
+    result = world.msgcon("replay", "-t60", "--file", "run.log")
+    assert result.returncode == 0 and "queued 100000 messages" in result.stderr
+    assert world.msgcon("exec", "-t60", "step 102").returncode == 0
+    counting = ("dump", "--file", "again.log", "-c", "type:KeyPressed")
+    wait_for(lambda: world.msgcon(*counting).stdout == "100000\n")
+
+
+def test_a_recording_too_long_to_queue_needs_follow(world):
+    write_recording(world, 160_000, 4000)
     world.game("engine-stub", "--paused")
     result = world.msgcon("replay", "--timeout", "1", "--file", "run.log")
     assert result.returncode == 4 and "--follow" in result.stderr
 
-    game = world.game("engine-stub", "--paused")
+    game = world.game("engine-stub", "--paused", env={"LMSG_FILE": "again.log"})
     job = Job(world, "replay", "-g", game.pid, "--follow", "-t60", "--file", "run.log")
     job.wait_for("may move on")
-    for frame in range(1, 9):
-        world.msgcon("exec", "-g", game.pid, "step", "1")
-        count = f"{min(frame * 4000 - 1, 30000)}\n"
-        wait_for(lambda: world.msgcon("dump", "-g", game.pid, "-c", "key=up").stdout == count)
-    assert job.wait() == 0 and "sent 30000 messages" in job.errors
+    counting = ("dump", "--file", "again.log", "-c", "type:KeyPressed")
+    for frame in range(1, 42):
+        world.msgcon("exec", "-g", game.pid, "-t60", "step", "1")
+        count = f"{min(frame * 4000 - 1, 160_000)}\n"
+        wait_for(lambda: world.msgcon(*counting).stdout == count)
+    assert job.wait() == 0 and "sent 160000 messages" in job.errors
 
 
 def test_a_mistyped_column_is_refused_and_a_mistyped_channel_is_noted(world):
