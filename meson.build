@@ -2,7 +2,9 @@ project('msgcon', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=3'])
+  # Left to itself meson may pick lib64, where Debian's CMake, pkg-config and loader do not look.
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=3',
+    'libdir=lib'])
 
 fs = import('fs')
 cc = meson.get_compiler('c')

@@ -81,8 +81,8 @@ void lmsg_descriptor_forget(lmsg_file file);
 void lmsg_standard_error_write(lmsg_slice text);
 
 /* Goes around libuv's first calls, which the game must not feel. On POSIX libuv aborts if it opens
- * descriptor 0, 1 or 2, so those that the game has closed are filled meanwhile. On Windows it changes
- * the error mode, which would hide the game's crash dialog. */
+ * descriptor 0, 1 or 2, so those that the game has closed are filled meanwhile. On Windows it
+ * changes the error mode, which would hide the game's crash dialog. */
 uint32_t lmsg_libuv_guard_begin(void);
 void lmsg_libuv_guard_end(uint32_t guard);
 
