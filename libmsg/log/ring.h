@@ -19,7 +19,7 @@ typedef struct lmsg_ring {
     char *data;
     lmsg_ring_header *header;
     uint32_t capacity;
-    char apart[LMSG_CACHE_LINE];
+    char apart[LMSG_CACHE_LINE + sizeof(uint32_t)]; /* keeps the two threads on separate lines */
 
     /* The formatter's. Storing the tail gives up the bytes before it. */
     _Atomic uint64_t tail;

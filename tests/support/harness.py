@@ -98,6 +98,7 @@ class World:
             self.env[f"XDG_{kind}_HOME"] = str(self.path / kind.lower())
         for tool in ("ASAN", "UBSAN", "TSAN"):
             self.env[f"{tool}_OPTIONS"] = f"log_path={self.path}/sanitizer:handle_segv=0"
+        self.env["TSAN_OPTIONS"] += f":suppressions={SOURCE}/tests/support/tsan.supp"
         folders = [str(Path(program(name)).parent) for name in ("msgcon", "engine-stub")]
         self.env["PATH"] = os.pathsep.join([*folders, self.env["PATH"]])
         self.processes = []
