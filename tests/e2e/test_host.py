@@ -20,8 +20,7 @@ def play(world, scenario, *arguments, **options):
 
 def test_children_log_nothing_and_leave_the_game_as_it_was(world):
     # A child has only one of its parent's threads, which the sanitizers report at its exit.
-    tsan = world.env["TSAN_OPTIONS"] + ":atexit_sleep_ms=0"
-    quiet = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": tsan}
+    quiet = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "atexit_sleep_ms=0"}
     env = {name: f"{world.env[name]}:{option}" for name, option in quiet.items()}
     game = world.game("host_posix", "forks", env=env, **PIPES)
     assert game.stdout.readline() == "forked\n"
