@@ -108,6 +108,18 @@ static void add_amount(uint64_t *seed, random_format *format, lmsg_buffer *text,
     }
 }
 
+/* mingw-w64's snprintf, against the standard, signs a %u, pads a left-aligned %a with zeros, and
+ * may forget a %g's width. */
+#ifdef _WIN32
+#define FLAGS_OF_U "-0"
+#define FLAGS_OF_A "-+ #"
+#define WITHOUT_WIDTH "g"
+#else
+#define FLAGS_OF_U "-+ 0"
+#define FLAGS_OF_A "-+ #0"
+#define WITHOUT_WIDTH ""
+#endif
+
 static random_format pick(uint64_t *seed, const char *flags, const char *length,
                           const char *letters) {
     random_format format = {0};
@@ -116,7 +128,9 @@ static random_format pick(uint64_t *seed, const char *flags, const char *length,
     for (; *flags; flags++) {
         lmsg_buffer_append(&text, flags, random_below(seed, 6) == 0);
     }
-    add_amount(seed, &format, &text, "");
+    if (!strchr(WITHOUT_WIDTH, *letters)) {
+        add_amount(seed, &format, &text, "");
+    }
     if (!strchr("cp", *letters)) {
         add_amount(seed, &format, &text, ".");
     }
@@ -139,15 +153,6 @@ static random_format pick(uint64_t *seed, const char *flags, const char *length,
         }                                                                                      \
     } while (0)
 
-/* mingw-w64's snprintf, against the standard, signs a %u and pads a left-aligned %a with zeros. */
-#ifdef _WIN32
-#define FLAGS_OF_U "-0"
-#define FLAGS_OF_A "-+ #"
-#else
-#define FLAGS_OF_U "-+ 0"
-#define FLAGS_OF_A "-+ #0"
-#endif
-
 static random_format pick_integer(uint64_t *seed, const char *length) {
     switch (random_below(seed, 3)) {
     case 0:
@@ -160,8 +165,9 @@ static random_format pick_integer(uint64_t *seed, const char *length) {
 }
 
 static random_format pick_real(uint64_t *seed, const char *length) {
-    return random_below(seed, 6) ? pick(seed, "-+ #0", length, "fffFeeEggG")
-                                 : pick(seed, FLAGS_OF_A, length, "aA");
+    return random_below(seed, 6)
+               ? pick(seed, "-+ #0", length, random_below(seed, 10) < 7 ? "fffFeeE" : "ggG")
+               : pick(seed, FLAGS_OF_A, length, "aA");
 }
 
 static void random_integers_agree(void **state) {
