@@ -2,26 +2,55 @@
 #include "base/map.h"
 
 #include "base/allocate.h"
+#include "base/compiler.h"
+
+enum {
+    WORD = sizeof(uint64_t),
+    LANES = 4, /* words that the processor mixes side by side */
+};
 
 static uint64_t mix(uint64_t state, uint64_t word) {
     state = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
     return state ^ (state >> 32);
 }
 
-/* `fold` is or-ed into every word; one with bit 5 set in each byte merges the letter cases. */
+static uint64_t load_word(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Holds every one of fewer than eight bytes. */
+static uint64_t load_few(lmsg_slice bytes) {
+    const char *const at = bytes.data;
+    if (bytes.length >= 4) {
+        char halves[WORD];
+        memcpy(halves, at, 4);
+        memcpy(halves + 4, at + bytes.length - 4, 4);
+        return load_word(halves);
+    }
+    return bytes.length == 0
+               ? 0
+               : (uint64_t)(uint8_t)at[0] << 16 | (uint64_t)(uint8_t)at[bytes.length / 2] << 8 |
+                     (uint8_t)at[bytes.length - 1];
+}
+
+/* `fold` is or-ed into every word; one with bit 5 set in each byte merges the letter cases. Words
+ * past the end are the last one again, so the length decides few branches, which are hard to
+ * predict. */
 static uint64_t hash_folded(lmsg_slice bytes, uint64_t fold) {
-    uint64_t state = bytes.length;
-    size_t at = 0;
-    for (; at + sizeof(uint64_t) <= bytes.length; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, bytes.data + at, sizeof word);
-        state = mix(state, word | fold);
+    if (bytes.length < WORD) {
+        return mix(mix(mix(bytes.length, 0), load_few(bytes) | fold), 0);
     }
-    uint64_t rest = 0;
-    for (; at < bytes.length; at++) {
-        rest = rest << 8 | (uint8_t)bytes.data[at];
+    const size_t last = bytes.length - WORD;
+    uint64_t lanes[LANES] = {0};
+    for (size_t at = 0; at < bytes.length; at += sizeof lanes) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LANES; i++) {
+            lanes[i] = mix(lanes[i], load_word(bytes.data + LMSG_MIN(at + i * WORD, last)) | fold);
+        }
     }
-    return mix(mix(state, rest | fold), 0);
+    return mix(mix(mix(mix(mix(bytes.length, 0), lanes[0]), lanes[1]), lanes[2]), lanes[3]);
 }
 
 uint64_t lmsg_hash(lmsg_slice bytes) {

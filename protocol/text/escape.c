@@ -13,30 +13,36 @@ enum {
     LAST_CHARACTER = 0x10FFFF,
 };
 
-static LMSG_ALWAYS_INLINE size_t plain_length(lmsg_slice text, char also) {
+/* The length of the longest prefix that is plain. Unless `to` is null, that prefix is copied there,
+ * and perhaps more of the text. */
+static LMSG_ALWAYS_INLINE size_t scan_plain(lmsg_slice text, char also, char *to) {
     size_t length = 0;
     if (text.length < LMSG_SCAN_BLOCK) {
-        while (length < text.length && lmsg_scan_is_plain(text.data[length], also)) {
-            length++;
+        for (; length < text.length && lmsg_scan_is_plain(text.data[length], also); length++) {
+            if (to) {
+                to[length] = text.data[length];
+            }
         }
         return length;
     }
-    const size_t last = text.length - LMSG_SCAN_BLOCK;
-    for (; length < last; length += LMSG_SCAN_BLOCK) {
+    for (const size_t last = text.length - LMSG_SCAN_BLOCK;; length += LMSG_SCAN_BLOCK) {
+        length = LMSG_MIN(length, last);
+        if (to) {
+            memcpy(to + length, text.data + length, LMSG_SCAN_BLOCK);
+        }
         const size_t plain = lmsg_scan_block(text.data + length, also);
-        if (plain < LMSG_SCAN_BLOCK) {
+        if (plain < LMSG_SCAN_BLOCK || length == last) {
             return length + plain;
         }
     }
-    return last + lmsg_scan_block(text.data + last, also);
 }
 
 size_t lmsg_plain_length(lmsg_slice text) {
-    return plain_length(text, '\\');
+    return scan_plain(text, '\\', NULL);
 }
 
 size_t lmsg_unquoted_length(lmsg_slice text) {
-    return plain_length(text, '"');
+    return scan_plain(text, '"', NULL);
 }
 
 static bool is_character(uint32_t character) {
@@ -122,45 +128,47 @@ static char *escape_byte(char *to, char byte) {
     return to;
 }
 
-/* The length of the longest prefix that needs no escape. */
-static size_t clean_length(lmsg_slice text, char also) {
-    lmsg_slice rest = text;
-    for (;;) {
+/* Takes characters that are not plain off the front, and writes them or their bytes' escapes. */
+static LMSG_NOINLINE char *write_others(char *to, lmsg_slice *text, char also) {
+    do {
         uint32_t character;
-        size_t length = 0;
-        if (rest.length > 0 && lmsg_scan_is_plain(rest.data[0], also)) {
-            rest = lmsg_slice_after(rest, plain_length(rest, also));
-        }
-        if (rest.length > 0) {
-            length = lmsg_utf8_decode(rest, &character);
-        }
+        size_t length = lmsg_utf8_decode(*text, &character);
         if (length == 0 || character < FIRST_PAST_CONTROLS) {
-            return text.length - rest.length;
+            to = escape_byte(to, text->data[0]);
+            length = 1;
+        } else {
+            for (size_t i = 0; i < length; i++) {
+                *to++ = text->data[i];
+            }
         }
-        rest = lmsg_slice_after(rest, length);
+        *text = lmsg_slice_after(*text, length);
+    } while (text->length > 0 && !lmsg_scan_is_plain(text->data[0], also));
+    return to;
+}
+
+static LMSG_ALWAYS_INLINE char *escape_to(char *to, lmsg_slice text, char also) {
+    for (;;) {
+        const size_t plain = scan_plain(text, also, to);
+        if (LMSG_LIKELY(plain == text.length)) {
+            return to + plain;
+        }
+        lmsg_slice rest = lmsg_slice_after(text, plain);
+        to = write_others(to + plain, &rest, also);
+        text = rest;
     }
 }
 
 char *lmsg_escape_to(char *to, lmsg_slice text, bool quoted) {
-    while (text.length > 0) {
-        const size_t clean = clean_length(text, quoted ? '"' : '\\');
-        memcpy(to, text.data, clean);
-        to += clean;
-        if (clean < text.length) {
-            to = escape_byte(to, text.data[clean]);
-        }
-        text = lmsg_slice_after(text, clean + 1);
-    }
-    return to;
+    return quoted ? escape_to(to, text, '"') : escape_to(to, text, '\\');
 }
 
 /* Goes a piece at a time, so that long and clean text does not reserve four times its size. */
-static void append_escaped(lmsg_buffer *out, lmsg_slice text, bool quoted) {
+static LMSG_ALWAYS_INLINE void append_escaped(lmsg_buffer *out, lmsg_slice text, bool quoted) {
     enum {
         PIECE = 4096
     };
     while (text.length > 0) {
-        const lmsg_slice piece = lmsg_utf8_first(text, PIECE);
+        const lmsg_slice piece = text.length <= PIECE ? text : lmsg_utf8_first(text, PIECE);
         char *to = lmsg_buffer_reserve(out, LMSG_ESCAPE_GROWTH * piece.length);
         if (!to) {
             return;

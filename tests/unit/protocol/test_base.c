@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/allocate.h"
+#include "base/copy.h"
 #include "base/level.h"
 #include "base/map.h"
 #include "base/suggest.h"
@@ -47,6 +48,36 @@ static void printf_fits_at_every_length(void **state) {
         assert_int_equal(strlen(lmsg_buffer_text(&buffer)), 1 + width);
         assert_int_equal(buffer.data[width], '7');
         lmsg_buffer_free(&buffer);
+    }
+}
+
+static void a_short_copy_touches_only_its_own_bytes(void **state) {
+    (void)state;
+    for (size_t length = 0; length < 100; length++) {
+        char *from = lmsg_allocate(length + !length); /* so that a sanitizer sees a read past it */
+        char to[128] = {0};
+        char expected[128] = {0};
+        for (size_t i = 0; i < length; i++) {
+            expected[8 + i] = from[i] = (char)(i + 1);
+        }
+        assert_ptr_equal(lmsg_copy_few(to + 8, from, length), to + 8 + length);
+        assert_memory_equal(to, expected, sizeof to);
+        lmsg_free(from);
+    }
+}
+
+static void every_byte_and_the_length_reach_the_hash(void **state) {
+    (void)state;
+    char bytes[100] = {0};
+    for (size_t length = 1; length <= sizeof bytes; length++) {
+        const lmsg_slice text = {bytes, length};
+        const uint64_t plain = lmsg_hash(text);
+        assert_int_not_equal(plain >> 32, lmsg_hash(lmsg_slice_first(text, length - 1)) >> 32);
+        for (size_t bit = 0; bit < 8 * length; bit++) {
+            bytes[bit / 8] = (char)(1 << bit % 8);
+            assert_int_not_equal((uint32_t)lmsg_hash(text), (uint32_t)plain);
+            bytes[bit / 8] = 0;
+        }
     }
 }
 
@@ -171,6 +202,8 @@ int main(void) {
         cmocka_unit_test(numbers_are_read_up_to_64_bits),
         cmocka_unit_test(a_level_is_a_number_or_a_name_in_any_case),
         cmocka_unit_test(printf_fits_at_every_length),
+        cmocka_unit_test(a_short_copy_touches_only_its_own_bytes),
+        cmocka_unit_test(every_byte_and_the_length_reach_the_hash),
         cmocka_unit_test(the_map_agrees_with_an_array),
         cmocka_unit_test(only_near_names_are_suggested),
         cmocka_unit_test(the_nearest_of_many_names_is_suggested),
