@@ -1,29 +1,14 @@
 /* The server's files, on POSIX. */
 #include "server/files.h"
 
-#include "base/allocate.h"
 #include "platform/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-char *lmsg_path_absolute(lmsg_slice path, const char *suffix) {
-    lmsg_buffer text = {0};
-    char folder[PATH_MAX];
-    if (!lmsg_slice_starts_with(path, LMSG_SLICE("/")) && getcwd(folder, sizeof folder)) {
-        lmsg_buffer_printf(&text, "%s/", folder);
-    }
-    lmsg_buffer_printf(&text, "%.*s%s", LMSG_SLICE_ARGUMENTS(path), suffix);
-    if (text.failed) {
-        lmsg_buffer_free(&text);
-    }
-    return text.data;
-}
 
 int lmsg_file_write_some(lmsg_file file, lmsg_slice *bytes) {
     ssize_t written;

@@ -5,19 +5,6 @@
 
 #include <errno.h>
 
-char *lmsg_path_absolute(lmsg_slice path, const char *suffix) {
-    lmsg_buffer text = {0};
-    lmsg_buffer_printf(&text, "%.*s%s", LMSG_SLICE_ARGUMENTS(path), suffix);
-    const lmsg_wide wide = lmsg_wide_of(lmsg_buffer_text(&text));
-    text.length = 0;
-    lmsg_wide_append_path(&text, wide.text);
-    lmsg_buffer_text(&text);
-    if (text.failed) {
-        lmsg_buffer_free(&text);
-    }
-    return text.data;
-}
-
 size_t lmsg_file_untaken(lmsg_file file) {
     (void)file;
     return 0;

@@ -17,14 +17,18 @@ void lmsg_folder_append_default(lmsg_buffer *path) {
     lmsg_buffer_printf(path, "%s/lmsg-%lu", parent, (unsigned long)geteuid());
 }
 
-/* A last "/" or "/." is dropped, since it would make lstat follow a link. */
-void lmsg_folder_append_chosen(lmsg_buffer *path, const char *chosen) {
-    char *current = chosen[0] == '/' ? NULL : getcwd(NULL, 0);
+void lmsg_path_append_absolute(lmsg_buffer *out, const char *path) {
+    char *current = path[0] == '/' ? NULL : getcwd(NULL, 0);
     if (current) {
-        lmsg_buffer_printf(path, "%s/", current);
+        lmsg_buffer_printf(out, "%s/", current);
         free(current);
     }
-    lmsg_buffer_append_text(path, chosen);
+    lmsg_buffer_append_text(out, path);
+}
+
+/* A last "/" or "/." is dropped, since it would make lstat follow a link. */
+void lmsg_folder_append_chosen(lmsg_buffer *path, const char *chosen) {
+    lmsg_path_append_absolute(path, chosen);
     while (path->length > 2 &&
            (path->data[path->length - 1] == '/' ||
             (path->data[path->length - 1] == '.' && path->data[path->length - 2] == '/'))) {

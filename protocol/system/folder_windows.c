@@ -15,8 +15,12 @@ void lmsg_folder_append_default(lmsg_buffer *path) {
                        user ? *GetSidSubAuthority(user, *GetSidSubAuthorityCount(user) - 1U) : 0);
 }
 
+void lmsg_path_append_absolute(lmsg_buffer *out, const char *path) {
+    lmsg_wide_append_path(out, lmsg_wide_of(path).text);
+}
+
 void lmsg_folder_append_chosen(lmsg_buffer *path, const char *chosen) {
-    lmsg_wide_append_path(path, lmsg_wide_of(chosen).text);
+    lmsg_path_append_absolute(path, chosen);
 }
 
 /* What an administrator creates belongs to the administrators, who can read everything anyway. */

@@ -20,6 +20,9 @@ const char *lmsg_environment(const char *name, lmsg_buffer *storage);
  * is missing (ENOENT), is a link, or is not the user's alone. The path is appended either way. */
 int lmsg_runtime_folder(const char *chosen, bool create, lmsg_buffer *path, lmsg_buffer *error);
 
+/* Appends a path in a form that stays right if the process changes its working folder. */
+void lmsg_path_append_absolute(lmsg_buffer *out, const char *path);
+
 /* Calls `visit` with the name of each entry of a folder. */
 int lmsg_folder_each(const char *path, void (*visit)(const char *name, void *user), void *user);
 
