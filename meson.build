@@ -1,5 +1,5 @@
 project('msgcon', 'c',
-  version: '0.1.0',
+  version: '0.1.1',
   license: 'MIT',
   meson_version: '>=1.0',
   # Left to itself meson may pick lib64, where Debian's CMake, pkg-config and loader do not look.

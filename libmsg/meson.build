@@ -7,7 +7,8 @@ libmsg_library = both_libraries('msg', sources['libmsg'],
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
   override_options: 'c_std=c11', gnu_symbol_visibility: 'hidden',
   version: meson.project_version(), install: true)
-install_headers('include/lmsg.h', 'include/lmsg_log_macros.h', 'include/lmsg_type_macros.h')
+install_headers('include/lmsg.h', 'include/lmsg_log_macros.h', 'include/lmsg_pen.h',
+  'include/lmsg_type_macros.h')
 
 libmsg = declare_dependency(include_directories: lmsg_include, link_with: libmsg_library)
 libmsg_static = declare_dependency(include_directories: lmsg_include,

@@ -3,7 +3,7 @@
 
 #include "base/allocate.h"
 #include "control/pool.h"
-#include "platform/platform.h"
+#include "platform/latch.h"
 
 enum {
     /* Listeners that keep answering each other go on in the next frame. */
@@ -19,8 +19,7 @@ typedef struct lmsg_listener {
 } lmsg_listener;
 
 static struct {
-    lmsg_mutex lock;
-    lmsg_condition call_ended;
+    lmsg_latch lock;
     lmsg_pool pool;
     _Atomic uint32_t first; /* a relaxed look only decides whether to take the lock */
     uint32_t last;
@@ -28,16 +27,16 @@ static struct {
     uint64_t next_serial;
     uint32_t delivering; /* the slot whose listeners are being called */
     const lmsg_listener *calling;
-} bus = {.lock = LMSG_MUTEX_INITIALIZER, .call_ended = LMSG_CONDITION_INITIALIZER};
+} bus;
 
 static LMSG_THREAD_LOCAL bool delivering_here;
 
 void lmsg_bus_lock(void) {
-    lmsg_mutex_lock(&bus.lock);
+    lmsg_latch_take(&bus.lock);
 }
 
 void lmsg_bus_unlock(void) {
-    lmsg_mutex_unlock(&bus.lock);
+    lmsg_latch_release(&bus.lock);
 }
 
 int lmsg_bus_post(lmsg_type *type, const void *message, bool sent, uint64_t *frame) {
@@ -88,7 +87,6 @@ static void call_listeners(lmsg_type *type, const void *message) {
         lmsg_listener *next = listener->next;
         if (!listener->function) {
             drop_listener(link_to(type, listener));
-            lmsg_condition_wake_all(&bus.call_ended);
         }
         listener = next;
     }
@@ -172,7 +170,9 @@ static int remove_listeners(lmsg_type *type, lmsg_function_ *function, const voi
         }
     }
     while (bus.calling && !bus.calling->function && !delivering_here) {
-        lmsg_condition_wait(&bus.call_ended, &bus.lock);
+        lmsg_bus_unlock();
+        lmsg_thread_nap();
+        lmsg_bus_lock();
     }
     lmsg_bus_unlock();
     return status;

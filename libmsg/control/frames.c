@@ -9,7 +9,7 @@ static uint64_t elapsed;
 static bool serving;
 
 uint64_t lmsg_current_frame(void) {
-    return atomic_load_explicit(&lmsg_log_frame, memory_order_relaxed);
+    return lmsg_log_frame();
 }
 
 uint64_t lmsg_frames_elapsed(void) {
@@ -17,9 +17,9 @@ uint64_t lmsg_frames_elapsed(void) {
 }
 
 void lmsg_frames_advance(uint64_t frame) {
-    const uint64_t current = atomic_load_explicit(&lmsg_log_frame, memory_order_relaxed);
+    const uint64_t current = lmsg_log_frame();
     elapsed += frame >= current ? frame - current : 1;
-    atomic_store_explicit(&lmsg_log_frame, frame, memory_order_relaxed);
+    LMSG_STORE_(uint64_t, &lmsg_now_.frame, frame, RELAXED);
 }
 
 bool lmsg_frames_begin_serving(void) {

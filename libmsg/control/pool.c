@@ -2,11 +2,9 @@
 #include "control/pool.h"
 
 #include "base/allocate.h"
-#include "base/bounds.h"
 
 enum {
     SLOT_LIMIT = 256 * 1024,
-    BYTE_LIMIT = 64 * LMSG_MIB,
     SMALLEST_SLOT = 32,
 };
 
@@ -14,9 +12,9 @@ static lmsg_slice text_of(const lmsg_schema_field *field, const char *message) {
     return lmsg_value_text(&field->type, message + field->offset);
 }
 
-static size_t measure(const lmsg_schema *schema, const void *message) {
-    size_t size = schema->size + 1;
-    for (uint32_t i = 0; schema->string_count > 0 && i < schema->field_count; i++) {
+size_t lmsg_pool_measure_texts(const lmsg_schema *schema, const void *message) {
+    size_t size = 0;
+    for (uint32_t i = 0; i < schema->field_count; i++) {
         if (schema->fields[i].type.kind == LMSG_VALUE_STRING) {
             size += text_of(&schema->fields[i], message).length + 1;
         }
@@ -24,17 +22,14 @@ static size_t measure(const lmsg_schema *schema, const void *message) {
     return size;
 }
 
-static void copy(const lmsg_schema *schema, const void *message, char *to) {
-    memcpy(to, message, schema->size);
-    char *end = to + schema->size;
-    *end++ = '\0'; /* stops a listener that reads a full char array as a terminated one */
-    for (uint32_t i = 0; schema->string_count > 0 && i < schema->field_count; i++) {
+void lmsg_pool_copy_texts(const lmsg_schema *schema, char *copy) {
+    char *end = copy + schema->size + 1;
+    for (uint32_t i = 0; i < schema->field_count; i++) {
         const lmsg_schema_field *field = &schema->fields[i];
         if (field->type.kind == LMSG_VALUE_STRING) {
-            const lmsg_slice text = text_of(field, message);
-            memcpy(to + field->offset, &end, sizeof end);
-            memcpy(end, text.data, text.length + 1);
-            end += text.length + 1;
+            const lmsg_slice text = text_of(field, copy);
+            memcpy(copy + field->offset, &end, sizeof end);
+            end = lmsg_copy_few(end, text.data, text.length + 1);
         }
     }
 }
@@ -68,9 +63,8 @@ static bool enlarge_slot(lmsg_pool *pool, lmsg_slot *slot, size_t size) {
     return slot->message != NULL;
 }
 
-int lmsg_pool_put(lmsg_pool *pool, lmsg_type *type, const void *message, uint32_t *number) {
-    const size_t size = measure(&type->schema, message);
-    if (size > BYTE_LIMIT - pool->used_bytes) {
+int lmsg_pool_make_room(lmsg_pool *pool, size_t size) {
+    if (size > LMSG_POOL_BYTE_LIMIT - pool->used_bytes) {
         return LMSG_ERROR_FULL;
     }
     const int status = pool->first_free ? 0 : add_slot(pool);
@@ -78,19 +72,7 @@ int lmsg_pool_put(lmsg_pool *pool, lmsg_type *type, const void *message, uint32_
         return status;
     }
     lmsg_slot *slot = lmsg_pool_slot(pool, pool->first_free);
-    if (size > slot->capacity && !enlarge_slot(pool, slot, size)) {
-        return LMSG_ERROR_MEMORY;
-    }
-    *number = pool->first_free;
-    pool->first_free = slot->next;
-    pool->used_bytes += size;
-    pool->spare_bytes -= size;
-    slot->type = type;
-    slot->size = (uint32_t)size;
-    slot->holds = 1;
-    slot->next = 0;
-    copy(&type->schema, message, slot->message);
-    return 0;
+    return size <= slot->capacity || enlarge_slot(pool, slot, size) ? 0 : LMSG_ERROR_MEMORY;
 }
 
 void lmsg_pool_release(lmsg_pool *pool, uint32_t number) {
@@ -103,7 +85,7 @@ void lmsg_pool_release(lmsg_pool *pool, uint32_t number) {
     pool->first_free = number;
     pool->used_bytes -= slot->size;
     pool->spare_bytes += slot->size;
-    if (pool->spare_bytes > BYTE_LIMIT) {
+    if (pool->spare_bytes > LMSG_POOL_BYTE_LIMIT) {
         empty_slot(pool, slot);
     }
 }

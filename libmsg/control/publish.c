@@ -10,10 +10,16 @@ static LMSG_ALWAYS_INLINE int publish(lmsg_type *type, const lmsg_site *site, co
     const bool heard = atomic_load_explicit(&type->listeners, memory_order_relaxed) != NULL;
     const int status = heard ? lmsg_bus_post(type, message, sent, &frame) : 0;
     /* A message that was refused leaves no record, or a replay would deliver it. */
-    if (status == 0 && (!site || lmsg_site_is_enabled(site))) {
-        lmsg_record_write(site, &type->schema, message, heard ? &frame : NULL);
+    if (status != 0 || (site && !lmsg_site_is_enabled(site))) {
+        return status;
     }
-    return status;
+    /* A type without strings then does not pay for their loops' registers. */
+    if (type->schema.string_count > 0) {
+        lmsg_record_write(site, &type->schema, message, heard ? &frame : NULL);
+    } else {
+        lmsg_record_write_inline(site, &type->schema, message, heard ? &frame : NULL);
+    }
+    return 0;
 }
 
 int lmsg_publish_(lmsg_type_ *declared, const void *message, const char *file, uint32_t line) {
@@ -81,7 +87,7 @@ void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
     }
     const lmsg_site *known = atomic_load_explicit(plot_site(site), memory_order_acquire);
     if (LMSG_UNLIKELY(!known) && !(known = register_plot(site))) {
-        lmsg_log_begin(NULL, 0); /* counts it as dropped */
+        lmsg_log_drop();
     } else if (lmsg_site_is_enabled(known)) {
         lmsg_record_write(known, &plot_type()->schema, &(plot){name, value}, NULL);
     }

@@ -153,7 +153,7 @@ static bool settle(lmsg_ticket *ticket, const ending *end) {
     reply->value = take_buffer(&ticket->value, end->value);
     take_buffer(&ticket->error, end->error);
     reply->error = lmsg_slice_of(end->reason);
-    reply->frame = atomic_load_explicit(&lmsg_log_frame, memory_order_relaxed);
+    reply->frame = lmsg_log_frame();
 
     lmsg_queue *queue = ticket->queue;
     lmsg_lane *lane = queue->commands.current == ticket ? &queue->commands : &queue->queries;

@@ -27,16 +27,9 @@ const lmsg_site *lmsg_record_site(const char *type, uint8_t level, const char *c
     return site;
 }
 
-lmsg_entry *lmsg_record_begin_with_strings(const lmsg_site *site, const lmsg_schema *schema,
-                                           const void *message) {
-    lmsg_schema_sizes sizes;
-    lmsg_schema_measure(schema, message, &sizes);
-    lmsg_entry *entry = lmsg_log_begin(site, sizes.payload);
-    if (entry) {
-        entry->cut = sizes.cut;
-        lmsg_schema_copy(schema, message, &sizes, entry + 1);
-    }
-    return entry;
+LMSG_NOINLINE bool lmsg_record_write(const lmsg_site *site, const lmsg_schema *schema,
+                                     const void *message, const uint64_t *frame) {
+    return lmsg_record_write_inline(site, schema, message, frame);
 }
 
 typedef struct command_record {

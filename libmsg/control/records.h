@@ -2,34 +2,34 @@
 #ifndef LMSG_CONTROL_RECORDS_H
 #define LMSG_CONTROL_RECORDS_H
 
-#include "format/schema.h"
-#include "log/log.h"
+#include "format/schema_capture.h"
+#include "log/entry.h"
 
 /* The site of a type's records from one line of source; `file` may be null. Null on failure. */
 const lmsg_site *lmsg_record_site(const char *type, uint8_t level, const char *channel,
                                   const lmsg_schema *schema, const char *file, uint32_t line);
 
-/* Begins an entry and fills it, for a schema with strings. Null if it was dropped. */
-lmsg_entry *lmsg_record_begin_with_strings(const lmsg_site *site, const lmsg_schema *schema,
-                                           const void *message);
-
 /* Writes a record whatever the threshold, with the current frame if `frame` is null. False if it
  * was dropped, as it is for a null site. */
-static inline bool lmsg_record_write(const lmsg_site *site, const lmsg_schema *schema,
-                                     const void *message, const uint64_t *frame) {
-    lmsg_entry *entry;
-    if (schema->string_count > 0) {
-        entry = lmsg_record_begin_with_strings(site, schema, message);
-    } else if ((entry = lmsg_log_begin(site, schema->size))) {
-        memcpy(entry + 1, message, schema->size);
-    }
-    if (!entry) {
+bool lmsg_record_write(const lmsg_site *site, const lmsg_schema *schema, const void *message,
+                       const uint64_t *frame);
+
+static LMSG_ALWAYS_INLINE bool lmsg_record_write_inline(const lmsg_site *site,
+                                                        const lmsg_schema *schema,
+                                                        const void *message,
+                                                        const uint64_t *frame) {
+    lmsg_schema_sizes sizes;
+    lmsg_schema_measure(schema, message, &sizes);
+    lmsg_entry *entry = lmsg_entry_begin_at(site, sizes.payload);
+    if (LMSG_UNLIKELY(!entry)) {
         return false;
     }
+    entry->cut = sizes.cut;
     if (frame) {
         entry->frame = *frame;
     }
-    lmsg_log_commit(entry);
+    lmsg_schema_copy(schema, message, &sizes, entry + 1);
+    lmsg_entry_commit(entry);
     return true;
 }
 

@@ -45,7 +45,7 @@ void lmsg_frame(void) {
     }
     serve(false);
     if (!game_supplies_ticks) {
-        move_on(atomic_load_explicit(&lmsg_log_frame, memory_order_relaxed) + 1);
+        move_on(lmsg_log_frame() + 1);
     }
     lmsg_frames_end_serving();
 }

@@ -71,6 +71,9 @@ static void set_pace(lmsg_service *service) {
     const uint64_t longest =
         lmsg_server_has_readers(service->server) ? READER_INTERVAL_MS : LMSG_HEARTBEAT_MS;
     service->pace_ms = LMSG_MAX(1, LMSG_MIN(service->pace_ms, longest));
+    if (service->pace_ms == longest) {
+        lmsg_rings_keep_spare(); /* there is time for it */
+    }
     if (service->pace_ms != uv_timer_get_repeat(&service->timer)) {
         uv_timer_start(&service->timer, on_timer, service->pace_ms, service->pace_ms);
     }

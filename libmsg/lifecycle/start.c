@@ -99,7 +99,7 @@ int lmsg_start(const lmsg_config *config) {
 
 static void stop(bool crashed) {
     /* A signal handler that exits from within libmsg leaves the last lines to the recorder. */
-    if (lmsg_log_forked || lmsg_this_writer.internal || lmsg_mutex_any_held()) {
+    if (lmsg_log_forked || lmsg_this_writer.internal || lmsg_locks_held > 0) {
         return;
     }
     lmsg_mutex_lock(&lock);

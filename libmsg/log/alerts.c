@@ -73,7 +73,7 @@ void lmsg_alerts_awake(void) {
     atomic_exchange(&wake_pending, false);
 }
 
-void lmsg_alerts_count_dropped(void) {
+void lmsg_log_drop(void) {
     _Atomic uint32_t *count = enter();
     const lmsg_alert_target *target = atomic_load(&connected);
     atomic_fetch_add(target ? target->dropped : &dropped_meanwhile, 1);

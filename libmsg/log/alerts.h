@@ -20,8 +20,6 @@ void lmsg_alerts_connect(const lmsg_alert_target *target);
 /* libmsg's thread calls this before it looks for work. Wake-ups until then were merged into one. */
 void lmsg_alerts_awake(void);
 
-void lmsg_alerts_count_dropped(void);
-
 /* Writes to standard error what lmsg_log_lack has noted. For libmsg's thread, where a closed pipe
  * cannot raise SIGPIPE. */
 void lmsg_alerts_print_lacks(void);

@@ -1,8 +1,8 @@
 /* The public log calls: what the macros expand to, and the calls for run-time text. */
 #include "format/printf.h"
 #include "log/channel.h"
+#include "log/entry.h"
 #include "log/sites.h"
-#include "log/writer.h"
 #include "text/escape.h"
 
 #include <errno.h>
@@ -39,39 +39,52 @@ static LMSG_NOINLINE const lmsg_site *register_call(lmsg_site_ *here) {
     return site;
 }
 
+/* Only an enabled call may tag its site. A thread that came upon the site unregistered has not seen
+ * the threshold, and takes the tag's word for it. */
+static void tag_call(lmsg_site_ *here, const lmsg_site *site, uint32_t payload_size) {
+    if ((uint64_t)site->id << LMSG_TAG_SHIFT_ <= UINTPTR_MAX) {
+        const uintptr_t tag = (uintptr_t)site->id << LMSG_TAG_SHIFT_ |
+                              (sizeof(lmsg_entry) + payload_size) | LMSG_TAG_MARK_;
+        atomic_store_explicit(AS_ATOMIC(here->registered), (const void *)tag, memory_order_release);
+    }
+}
+
 static LMSG_NOINLINE void log_anything(lmsg_site_ *here, const lmsg_site *site,
                                        const uint64_t *words) {
     site = site ? site : register_call(here);
     if (!site) {
-        lmsg_log_begin(NULL, 0);
+        lmsg_log_drop();
     } else if (lmsg_site_is_enabled(site)) {
         lmsg_capture_sizes sizes;
         lmsg_capture_measure(&site->capture, words, &sizes);
-        lmsg_entry *entry = lmsg_writer_begin(site->id, sizes.payload);
+        lmsg_entry *entry = lmsg_entry_begin(site->id, sizes.payload);
         if (entry) {
             entry->cut = sizes.cut;
             lmsg_capture_copy(&site->capture, words, &sizes, entry + 1);
-            lmsg_writer_commit(entry);
+            lmsg_entry_commit(entry);
+        }
+        if (LMSG_UNLIKELY(sizes.blob_count == 0)) {
+            tag_call(here, site, sizes.payload);
         }
     }
 }
 
-void lmsg_log_(lmsg_site_ *site, const uint64_t *words) {
-    const lmsg_site *known =
-        atomic_load_explicit(AS_ATOMIC(site->registered), memory_order_acquire);
-    if (LMSG_LIKELY(known && known->capture.blob_count == 0)) {
-        lmsg_ring *ring = lmsg_this_writer.ring;
-        const uint32_t count = known->capture.word_count;
-        const uint32_t size = (uint32_t)(sizeof(lmsg_entry) + count * sizeof *words);
-        if (LMSG_LIKELY(lmsg_ring_has_room(ring, size))) {
-            lmsg_entry *entry = lmsg_ring_next(ring);
-            lmsg_capture_copy_words(&known->capture, words, entry + 1);
-            lmsg_writer_stamp(entry, known->id, size);
-            lmsg_ring_commit(ring, size);
-            return;
-        }
+static inline void log_tagged(uintptr_t tag, const uint64_t *words) {
+    const uint32_t payload_size = (uint8_t)tag - LMSG_TAG_MARK_ - (uint32_t)sizeof(lmsg_entry);
+    lmsg_entry *entry = lmsg_entry_begin((uint32_t)(tag >> LMSG_TAG_SHIFT_), payload_size);
+    if (LMSG_LIKELY(entry)) {
+        lmsg_capture_copy_words(words, payload_size / sizeof *words, entry + 1);
+        lmsg_entry_commit(entry);
     }
-    log_anything(site, known, words);
+}
+
+void lmsg_log_(lmsg_site_ *site, const uint64_t *words) {
+    const void *known = atomic_load_explicit(AS_ATOMIC(site->registered), memory_order_acquire);
+    if ((uintptr_t)known & LMSG_TAG_MARK_) {
+        log_tagged((uintptr_t)known, words);
+    } else {
+        log_anything(site, known, words);
+    }
 }
 
 static LMSG_NOINLINE const lmsg_site *register_text(lmsg_channel *channel, uint8_t level) {
@@ -119,12 +132,11 @@ static inline const lmsg_site *text_site(int level, const char *name) {
 static inline void write_text(const lmsg_site *site, lmsg_slice text, uint64_t cut) {
     const lmsg_slice kept =
         text.length > LMSG_MESSAGE_LIMIT ? lmsg_utf8_first(text, LMSG_MESSAGE_LIMIT) : text;
-    lmsg_entry *entry = LMSG_LIKELY(site) ? lmsg_writer_begin(site->id, (uint32_t)kept.length)
-                                          : lmsg_log_begin(NULL, 0);
+    lmsg_entry *entry = lmsg_entry_begin_at(site, (uint32_t)kept.length);
     if (entry) {
         entry->cut = (uint32_t)LMSG_MIN(cut + text.length - kept.length, UINT32_MAX);
         memcpy(entry + 1, kept.data, kept.length);
-        lmsg_writer_commit(entry);
+        lmsg_entry_commit(entry);
     }
 }
 

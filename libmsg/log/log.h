@@ -6,6 +6,8 @@
 #include "recorder/definition.h"
 #include "recorder/layout.h"
 
+#include <lmsg.h>
+
 /* A registered site. It lives as long as the process, and equal definitions share one. */
 typedef struct lmsg_site {
     uint32_t id;
@@ -25,16 +27,8 @@ static inline bool lmsg_site_is_enabled(const lmsg_site *site) {
     return atomic_load_explicit(site->threshold, memory_order_relaxed) <= site->level;
 }
 
-/* The most that a payload may hold: a whole message, and room for words or a struct. */
-enum {
-    LMSG_PAYLOAD_LIMIT = LMSG_MESSAGE_LIMIT + 64 * LMSG_KIB
-};
-
-/* Starts a record, whatever the threshold, and may wait for room. Write `payload_size` bytes at
- * `entry + 1`, set entry->cut if need be, then commit, with no other log call between. Returns null
- * if the record is dropped, which it counts. A null site counts as dropped too. */
-lmsg_entry *lmsg_log_begin(const lmsg_site *site, uint32_t payload_size);
-void lmsg_log_commit(lmsg_entry *entry);
+/* Counts a record that could not be written. log/entry.h writes those that can. */
+void lmsg_log_drop(void);
 
 /* Makes this thread's next record follow every log call that has returned, on any thread. */
 void lmsg_log_fence(void);
@@ -56,8 +50,10 @@ void lmsg_log_wake(void);
 /* Says what the game lacks: as a warning on channel "lmsg", and on standard error. */
 void lmsg_log_lack(const char *format, ...) LMSG_PRINTF_LIKE(1, 2);
 
-/* The frame that records carry. Relaxed: it publishes nothing but itself. */
-extern _Atomic uint64_t lmsg_log_frame;
+/* The frame that records carry. */
+static inline uint64_t lmsg_log_frame(void) {
+    return LMSG_LOAD_(uint64_t, &lmsg_now_.frame, RELAXED);
+}
 
 /* Set in the child of a running game, where every call must return at once and take no lock. */
 extern bool lmsg_log_forked;

@@ -43,10 +43,8 @@ static bool adopt(lmsg_recorder *recorder, int error, lmsg_file *file) {
 }
 
 static void close_file(lmsg_recorder *recorder) {
-    lmsg_descriptor_forget(recorder->file);
-    lmsg_descriptor_forget(recorder->lock);
-    lmsg_file_close(recorder->file);
-    lmsg_file_close(recorder->lock);
+    lmsg_descriptor_close(recorder->file);
+    lmsg_descriptor_close(recorder->lock);
     recorder->file = recorder->lock = LMSG_NO_FILE;
 }
 

@@ -1,4 +1,4 @@
-/* One ring: one writer at a time appends entries, and the formatter takes them. */
+/* One ring: one pen at a time appends entries, and the formatter takes them. */
 #ifndef LMSG_LOG_RING_H
 #define LMSG_LOG_RING_H
 
@@ -6,23 +6,18 @@
 #include "platform/platform.h"
 #include "recorder/layout.h"
 
-enum {
-    LMSG_CACHE_LINE = 64
-};
+#include <lmsg.h>
+
+/* The tail lies beside the head, where the writer finds it in its own cache. */
+typedef struct lmsg_ring_ends {
+    lmsg_ring_header header;
+    _Atomic uint64_t tail; /* the formatter's store gives up the bytes before it */
+} lmsg_ring_ends;
 
 typedef struct lmsg_ring {
-    /* The writer's. */
-    uint64_t position;
-    uint64_t lap; /* the position of the data's first byte, this time round */
-    /* The writer may fill up to here without a look at the tail. Retiring zeroes it. */
-    _Atomic uint64_t limit;
+    lmsg_ring_ends *ends; /* the start of the region */
     char *data;
-    lmsg_ring_header *header;
     uint32_t capacity;
-    char apart[LMSG_CACHE_LINE + sizeof(uint32_t)]; /* keeps the two threads on separate lines */
-
-    /* The formatter's. Storing the tail gives up the bytes before it. */
-    _Atomic uint64_t tail;
 
     /* Under the rings' lock, though the atomics are also read without it. */
     _Atomic bool retired; /* its run is over */
@@ -31,42 +26,28 @@ typedef struct lmsg_ring {
     struct lmsg_ring *next_unowned;
 } lmsg_ring;
 
-/* Points a ring at a region of `size` bytes, and leaves its positions as they are. */
+/* Points a ring at a region of `size` bytes, which holds its positions too. */
 void lmsg_ring_place(lmsg_ring *ring, char *region, uint32_t size);
 
-/* Where the next entry goes. */
-static inline lmsg_entry *lmsg_ring_next(const lmsg_ring *ring) {
-    return (lmsg_entry *)(void *)(ring->data + (ring->position - ring->lap));
+/* Puts a pen where the ring's last one left off, with no room yet. */
+void lmsg_ring_attach(const lmsg_ring *ring, lmsg_pen_ *pen);
+
+static inline lmsg_entry *lmsg_pen_entry(const lmsg_pen_ *pen) {
+    return (lmsg_entry *)(void *)lmsg_pen_next_(pen);
 }
 
-/* The quick test. Relaxed, because the writer itself set the limit from a tail that it had seen. */
-static inline bool lmsg_ring_has_room(const lmsg_ring *ring, uint32_t stride) {
-    return ring->position + stride <= atomic_load_explicit(&ring->limit, memory_order_relaxed);
-}
-
-/* The full test: looks at the tail, pads the ring's end if need be, and sets a new limit, which is
- * the half-full point while that lies ahead. False if the ring is full or retired. */
-bool lmsg_ring_make_room(lmsg_ring *ring, uint32_t stride);
+/* Where lmsg_pen_find_room_ has failed: pads the ring's end if need be, and gives the pen a new
+ * limit, which is the half-full point while that lies ahead. False if the ring is full. */
+bool lmsg_ring_make_room(const lmsg_ring *ring, lmsg_pen_ *pen, uint32_t stride);
 
 /* Any thread. */
-bool lmsg_ring_is_half_full(const lmsg_ring *ring, uint32_t coming);
-
-/* Starts to take a line that the writer will soon need out of the formatter's cache. An address
- * past the ring's end does no harm. */
-static inline void lmsg_ring_claim_ahead(const lmsg_ring *ring) {
-    const uintptr_t ahead = (uintptr_t)lmsg_ring_next(ring) + 8 * LMSG_CACHE_LINE;
-#if defined(__x86_64__) && defined(__GNUC__)
-    __asm__("prefetchw (%0)" : : "r"(ahead)); /* the builtin would only read, by default */
-#else
-    LMSG_PREFETCH((const void *)ahead);
-#endif
+static inline uint64_t lmsg_ring_head(const lmsg_ring *ring) {
+    return atomic_load(&ring->ends->header.head);
 }
 
-/* The release pairs with the acquire of whoever reads the head. */
-static inline void lmsg_ring_commit(lmsg_ring *ring, uint32_t stride) {
-    ring->position += stride;
-    lmsg_ring_claim_ahead(ring);
-    atomic_store_explicit(&ring->header->head, ring->position, memory_order_release);
+static inline bool lmsg_ring_is_half_full(const lmsg_ring *ring, uint32_t coming) {
+    const uint64_t tail = atomic_load(&ring->ends->tail);
+    return lmsg_ring_head(ring) + coming - tail > ring->capacity / 2;
 }
 
 #endif

@@ -14,6 +14,7 @@ lmsg_mutex lmsg_rings_lock = LMSG_MUTEX_INITIALIZER;
 
 /* While libmsg is not running this lies in private memory, mapped on first use. */
 static lmsg_ring shared = {.drained = LMSG_CONDITION_INITIALIZER};
+static lmsg_pen_ shared_pen;
 
 static struct {
     lmsg_recorder *recorder; /* null while libmsg is not running */
@@ -26,20 +27,25 @@ static struct {
 
 static lmsg_condition flushed = LMSG_CONDITION_INITIALIZER;
 
+static void place_shared(char *region) {
+    lmsg_ring_place(&shared, region, LMSG_SHARED_RING_SIZE);
+    lmsg_ring_attach(&shared, &shared_pen);
+}
+
 static void destroy(lmsg_ring *ring) {
-    lmsg_pages_unmap(ring->header, LMSG_THREAD_RING_SIZE);
+    lmsg_pages_unmap(ring->ends, LMSG_THREAD_RING_SIZE);
     lmsg_free(ring);
 }
 
 void lmsg_rings_open(lmsg_recorder *recorder) {
     lmsg_mutex_lock(&lmsg_rings_lock);
     lmsg_ticks_choose();
-    if (shared.header) {
-        const uint64_t used = LMSG_MIN(shared.position, shared.capacity);
-        memcpy(recorder->shared_ring, shared.header, LMSG_RING_DATA_OFFSET + (size_t)used);
-        lmsg_pages_unmap(shared.header, LMSG_SHARED_RING_SIZE);
+    if (shared.ends) {
+        const uint64_t used = LMSG_MIN(shared_pen.position, shared.capacity);
+        memcpy(recorder->shared_ring, shared.ends, LMSG_RING_DATA_OFFSET + (size_t)used);
+        lmsg_pages_unmap(shared.ends, LMSG_SHARED_RING_SIZE);
     }
-    lmsg_ring_place(&shared, recorder->shared_ring, LMSG_SHARED_RING_SIZE);
+    place_shared(recorder->shared_ring);
     rings.recorder = recorder;
     rings.all[0] = &shared;
     atomic_store(&rings.count, 1);
@@ -51,7 +57,6 @@ void lmsg_rings_close(void) {
     for (uint32_t index = atomic_exchange(&rings.count, 0); index-- > 1;) {
         lmsg_ring *ring = rings.all[index];
         atomic_store(&ring->retired, true);
-        atomic_store(&ring->limit, 0);
         lmsg_condition_wake_all(&ring->drained);
         rings.all[index] = NULL;
     }
@@ -61,9 +66,9 @@ void lmsg_rings_close(void) {
         destroy(ring);
     }
     rings.recorder = NULL;
-    shared.header = NULL;
-    shared.position = shared.lap = 0;
-    atomic_store(&shared.tail, 0);
+    shared.ends = NULL;
+    /* Sends each owner down the slow path, where it finds its ring retired. */
+    LMSG_STORE_(uint32_t, &lmsg_now_.run, lmsg_now_.run + 1, RELAXED);
     atomic_store(&rings.flushes_done, atomic_load(&rings.flushes_asked));
     lmsg_condition_wake_all(&shared.drained);
     lmsg_condition_wake_all(&flushed);
@@ -78,7 +83,9 @@ static lmsg_ring *add_ring(void) {
         lmsg_free(ring);
         return NULL;
     }
-    /* A page's first touch costs microseconds, which no later call should pay. */
+    /* A page's first touch costs microseconds, which no later call should pay. Preparing is the
+     * quicker way, but not every system can. */
+    lmsg_pages_prepare(region, LMSG_THREAD_RING_SIZE);
     for (size_t at = SMALLEST_PAGE; at < LMSG_THREAD_RING_SIZE; at += SMALLEST_PAGE) {
         region[at] = 0;
     }
@@ -89,7 +96,7 @@ static lmsg_ring *add_ring(void) {
     return ring;
 }
 
-lmsg_ring *lmsg_rings_take(void) {
+lmsg_ring *lmsg_rings_take(lmsg_pen_ *pen) {
     lmsg_mutex_lock(&lmsg_rings_lock);
     lmsg_ring *ring = rings.unowned;
     if (ring) {
@@ -97,8 +104,21 @@ lmsg_ring *lmsg_rings_take(void) {
     } else if (rings.recorder) {
         ring = add_ring();
     }
+    if (ring) {
+        lmsg_ring_attach(ring, pen);
+        pen->run = lmsg_now_.run;
+        pen->by_cycles = lmsg_ticks_are_cycles;
+    }
     lmsg_mutex_unlock(&lmsg_rings_lock);
     return ring;
+}
+
+void lmsg_rings_keep_spare(void) {
+    lmsg_mutex_lock(&lmsg_rings_lock);
+    if (!rings.unowned && rings.recorder) {
+        rings.unowned = add_ring();
+    }
+    lmsg_mutex_unlock(&lmsg_rings_lock);
 }
 
 void lmsg_rings_give_back(lmsg_ring *ring) {
@@ -129,10 +149,10 @@ void lmsg_rings_await(lmsg_ring *ring) {
 }
 
 void lmsg_rings_release(lmsg_ring *ring, uint64_t tail) {
-    if (atomic_load(&ring->tail) == tail) {
+    if (atomic_load(&ring->ends->tail) == tail) {
         return;
     }
-    atomic_store(&ring->tail, tail);
+    atomic_store(&ring->ends->tail, tail);
     /* Waking a writer costs microseconds, so it sleeps until it has half a ring to fill. */
     if (atomic_load(&ring->awaited) && (ring == &shared || !lmsg_ring_is_half_full(ring, 0))) {
         lmsg_mutex_lock(&lmsg_rings_lock);
@@ -144,21 +164,21 @@ void lmsg_rings_release(lmsg_ring *ring, uint64_t tail) {
 
 static bool shared_is_mapped(void) {
     char *region =
-        shared.header ? NULL : lmsg_pages_map(LMSG_NO_FILE, 0, LMSG_SHARED_RING_SIZE, true);
+        shared.ends ? NULL : lmsg_pages_map(LMSG_NO_FILE, 0, LMSG_SHARED_RING_SIZE, true);
     if (region) {
-        lmsg_ring_place(&shared, region, LMSG_SHARED_RING_SIZE);
+        place_shared(region);
     }
-    return shared.header != NULL;
+    return shared.ends != NULL;
 }
 
-lmsg_ring *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run) {
+lmsg_entry *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run) {
     lmsg_mutex_lock(&lmsg_rings_lock);
     lmsg_ticks_choose();
     while ((rings.recorder || !must_run) && shared_is_mapped()) {
-        if (lmsg_ring_make_room(&shared, stride)) {
+        if (lmsg_ring_make_room(&shared, &shared_pen, stride)) {
             /* Only their times order this entry among those in the thread's own ring. */
             lmsg_ticks_pass();
-            return &shared;
+            return lmsg_pen_entry(&shared_pen);
         }
         if (!may_wait || !rings.recorder) {
             break;
@@ -171,7 +191,7 @@ lmsg_ring *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run)
 }
 
 void lmsg_rings_commit_shared(uint32_t stride) {
-    lmsg_ring_commit(&shared, stride);
+    lmsg_pen_commit_(&shared_pen, stride);
     const bool filling = lmsg_ring_is_half_full(&shared, 0);
     lmsg_mutex_unlock(&lmsg_rings_lock);
     lmsg_ticks_pass();

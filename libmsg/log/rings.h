@@ -18,9 +18,9 @@ void lmsg_rings_close(void);
 
 /* ---- Writers ---- */
 
-/* A ring for the calling thread alone. Null if libmsg is not running, or there is none to be had.
- */
-lmsg_ring *lmsg_rings_take(void);
+/* A ring for the calling thread alone, with `pen` attached. Null if libmsg is not running, or there
+ * is none to be had. */
+lmsg_ring *lmsg_rings_take(lmsg_pen_ *pen);
 
 /* What is in the ring will still be formatted, ahead of its next owner's entries. */
 void lmsg_rings_give_back(lmsg_ring *ring);
@@ -28,9 +28,9 @@ void lmsg_rings_give_back(lmsg_ring *ring);
 /* Returns once the caller's ring is at most half full, or retired. */
 void lmsg_rings_await(lmsg_ring *ring);
 
-/* Returns the shared ring with room for an entry and the lock held, or null without the lock. It
+/* Returns room for an entry in the shared ring with the lock held, or null without the lock. It
  * waits for room only if `may_wait`, and fails if `must_run` and libmsg is not running. */
-lmsg_ring *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run);
+lmsg_entry *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run);
 
 /* Commits the entry, and releases the lock. */
 void lmsg_rings_commit_shared(uint32_t stride);
@@ -39,6 +39,9 @@ void lmsg_rings_commit_shared(uint32_t stride);
 void lmsg_rings_flush(void);
 
 /* ---- The formatter ---- */
+
+/* Has a ring ready for the next new thread, whose first call would spend 0.3 ms making one. */
+void lmsg_rings_keep_spare(void);
 
 /* Rings are numbered from 0, and within a run are only ever added. */
 uint32_t lmsg_rings_count(void);

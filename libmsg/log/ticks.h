@@ -20,13 +20,17 @@ extern lmsg_instant lmsg_ticks_origin;
  */
 void lmsg_ticks_choose(void);
 
-static inline uint64_t lmsg_ticks(void) {
+/* Only where ticks are cycles. */
+static inline uint64_t lmsg_cycles(void) {
 #if defined(__x86_64__) && defined(__GNUC__)
-    if (LMSG_LIKELY(lmsg_ticks_are_cycles)) {
-        return __builtin_ia32_rdtsc();
-    }
+    return __builtin_ia32_rdtsc();
+#else
+    return 0;
 #endif
-    return lmsg_clock_steady_ns();
+}
+
+static inline uint64_t lmsg_ticks(void) {
+    return LMSG_LIKELY(lmsg_ticks_are_cycles) ? lmsg_cycles() : lmsg_clock_steady_ns();
 }
 
 /* Returns once the clock has moved on, so that what is stamped next sorts after all that is done.

@@ -1,20 +1,18 @@
 /* The slow paths of writing an entry, and a thread's own settings. */
 #include "log/writer.h"
 
-#include "log/alerts.h"
 #include "log/rings.h"
 #include "log/sites.h"
+#include "recorder/merge.h"
 
 #include <errno.h>
 #include <lmsg.h>
 
-_Atomic uint64_t lmsg_log_frame;
+lmsg_present_ lmsg_now_;
 bool lmsg_log_forked;
 
-static lmsg_entry nowhere;
-static lmsg_ring no_ring = {.data = (char *)&nowhere};
-
-LMSG_THREAD_LOCAL lmsg_writer lmsg_this_writer = {.ring = &no_ring};
+LMSG_THREAD_LOCAL lmsg_writer lmsg_this_writer;
+LMSG_PEN_API_ LMSG_THREAD_LOCAL lmsg_pen_ lmsg_thread_pen_;
 
 void lmsg_thread_name(const char *name) {
     const lmsg_definition definition = {
@@ -22,68 +20,72 @@ void lmsg_thread_name(const char *name) {
         .detail = lmsg_slice_first(lmsg_slice_of(name), LMSG_LABEL_LIMIT),
     };
     const lmsg_site *site = definition.detail.length ? lmsg_site_register(&definition) : NULL;
-    lmsg_this_writer.thread = site ? LMSG_THREAD_NAMED | site->id : lmsg_thread_id();
+    lmsg_thread_pen_.thread = site ? LMSG_THREAD_NAMED | site->id : lmsg_thread_id();
 }
 
 void lmsg_writer_leave(void) {
-    if (lmsg_this_writer.ring != &no_ring && !lmsg_log_forked) {
+    if (lmsg_this_writer.ring && !lmsg_log_forked) {
         lmsg_rings_give_back(lmsg_this_writer.ring);
     }
-    lmsg_this_writer.ring = &no_ring;
+    lmsg_this_writer.ring = NULL;
+    lmsg_thread_pen_ = (lmsg_pen_){.thread = lmsg_thread_pen_.thread};
 }
 
 /* Gives the thread a name, and a ring of the present run if one can be had. */
 static lmsg_ring *settle_in(void) {
     lmsg_writer *writer = &lmsg_this_writer;
-    if (writer->thread == 0) {
+    if (lmsg_thread_pen_.thread == 0) {
         lmsg_thread_name(lmsg_thread_is_main() ? "main" : NULL);
     }
-    if (atomic_load(&writer->ring->retired)) {
+    if (writer->ring && atomic_load(&writer->ring->retired)) {
         lmsg_writer_leave();
     }
-    if (writer->ring != &no_ring) {
-        return writer->ring;
+    if (!writer->ring && !writer->internal && lmsg_thread_at_end(lmsg_writer_leave)) {
+        writer->ring = lmsg_rings_take(&lmsg_thread_pen_);
     }
-    lmsg_ring *ring =
-        !writer->internal && lmsg_thread_at_end(lmsg_writer_leave) ? lmsg_rings_take() : NULL;
-    if (ring) {
-        writer->ring = ring;
-    }
-    return ring;
+    return writer->ring;
 }
 
 static lmsg_entry *find_room(uint32_t stride, bool is_mark) {
     const bool patient = is_mark || !lmsg_this_writer.realtime;
     lmsg_ring *ring;
     while ((ring = settle_in()) != NULL && stride <= LMSG_LARGE_ENTRY) {
-        const bool found = lmsg_ring_make_room(ring, stride);
+        const bool found = lmsg_ring_make_room(ring, &lmsg_thread_pen_, stride);
         if (lmsg_ring_is_half_full(ring, stride)) {
             lmsg_log_wake();
         }
         if (found || !patient) {
-            return found ? lmsg_ring_next(ring) : NULL;
+            return found ? lmsg_pen_entry(&lmsg_thread_pen_) : NULL;
         }
         lmsg_rings_await(ring);
     }
     const bool may_wait = patient && (ring || is_mark) && !lmsg_this_writer.internal;
-    ring = lmsg_rings_lock_shared(stride, may_wait, is_mark);
-    return ring ? lmsg_ring_next(ring) : NULL;
+    return lmsg_rings_lock_shared(stride, may_wait, is_mark);
 }
 
-lmsg_entry *lmsg_writer_find_room(uint32_t site, uint32_t stride) {
-    if (lmsg_log_forked) {
-        return NULL;
+lmsg_entry *lmsg_entry_begin_slowly(uint32_t site, uint32_t payload_size) {
+    const uint32_t size = (uint32_t)sizeof(lmsg_entry) + payload_size;
+    const uint32_t stride = lmsg_entry_stride(size);
+    lmsg_pen_ *pen = &lmsg_thread_pen_;
+    lmsg_entry *entry = NULL;
+    if (lmsg_pen_find_room_(pen, stride)) {
+        entry = lmsg_pen_entry(pen);
+    } else if (!lmsg_log_forked) {
+        const int game_errno = errno;
+        entry =
+            payload_size <= LMSG_PAYLOAD_LIMIT ? find_room(stride, site == LMSG_ENTRY_MARK) : NULL;
+        if (!entry && site != LMSG_ENTRY_MARK) {
+            lmsg_log_drop();
+        }
+        errno = game_errno;
     }
-    const int game_errno = errno;
-    lmsg_entry *entry = find_room(stride, site == LMSG_ENTRY_MARK);
-    if (!entry && site != LMSG_ENTRY_MARK) {
-        lmsg_alerts_count_dropped();
+    if (entry) {
+        lmsg_stamp_((uint64_t *)(void *)entry, size, site, lmsg_ticks(), pen->thread);
     }
-    errno = game_errno;
     return entry;
 }
 
-void lmsg_writer_commit_shared(uint32_t stride) {
+void lmsg_entry_commit_shared(uint32_t stride) {
     const int game_errno = errno;
     lmsg_rings_commit_shared(stride);
     errno = game_errno;
@@ -102,31 +104,19 @@ void lmsg_flush(void) {
     }
 }
 
-lmsg_entry *lmsg_log_begin(const lmsg_site *site, uint32_t payload_size) {
-    if (LMSG_UNLIKELY(!site || payload_size > LMSG_PAYLOAD_LIMIT)) {
-        lmsg_alerts_count_dropped();
-        return NULL;
-    }
-    return lmsg_writer_begin(site->id, payload_size);
-}
-
-void lmsg_log_commit(lmsg_entry *entry) {
-    lmsg_writer_commit(entry);
-}
-
 void lmsg_log_fence(void) {
     /* A thread without a ring writes to the shared one, which does this for every entry. */
-    if (lmsg_this_writer.ring != &no_ring) {
+    if (lmsg_this_writer.ring) {
         lmsg_ticks_pass();
     }
 }
 
 bool lmsg_log_mark(lmsg_mark *mark) {
     lmsg_log_fence();
-    lmsg_entry *entry = lmsg_writer_begin(LMSG_ENTRY_MARK, sizeof(lmsg_mark *));
+    lmsg_entry *entry = lmsg_entry_begin(LMSG_ENTRY_MARK, sizeof(lmsg_mark *));
     if (entry) {
         memcpy(entry + 1, &mark, sizeof(lmsg_mark *));
-        lmsg_writer_commit(entry);
+        lmsg_entry_commit(entry);
     }
     return entry != NULL;
 }

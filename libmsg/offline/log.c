@@ -1,9 +1,10 @@
 /* The log of an offline build, which takes every call and keeps nothing. */
-#include "log/log.h"
+#include "log/entry.h"
 
 #include <lmsg.h>
 
-_Atomic uint64_t lmsg_log_frame;
+lmsg_present_ lmsg_now_;
+LMSG_PEN_API_ LMSG_THREAD_LOCAL lmsg_pen_ lmsg_thread_pen_;
 bool lmsg_log_forked;
 
 static const _Atomic uint8_t above_every_level = LMSG_LEVEL_FATAL + 1;
@@ -18,13 +19,16 @@ void lmsg_site_append_source(lmsg_buffer *out, const char *file, uint32_t line) 
     (void)out, (void)file, (void)line;
 }
 
-lmsg_entry *lmsg_log_begin(const lmsg_site *site, uint32_t payload_size) {
+lmsg_entry *lmsg_entry_begin_slowly(uint32_t site, uint32_t payload_size) {
     (void)site, (void)payload_size;
     return NULL;
 }
 
-void lmsg_log_commit(lmsg_entry *entry) {
-    (void)entry;
+void lmsg_entry_commit_shared(uint32_t stride) {
+    (void)stride;
+}
+
+void lmsg_log_drop(void) {
 }
 
 void lmsg_log_fence(void) {

@@ -30,8 +30,9 @@ void lmsg_mutex_unlock(lmsg_mutex *mutex);
 void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex);
 void lmsg_condition_wake_all(lmsg_condition *condition);
 
-/* Whether the calling thread holds any mutex, as it may when a signal handler calls exit(). */
-bool lmsg_mutex_any_held(void);
+/* The locks that the calling thread holds, as it may when a signal handler calls exit(). Windows
+ * has no such handlers, and does not count its mutexes. */
+extern LMSG_THREAD_LOCAL volatile uint32_t lmsg_locks_held;
 
 /* Runs `work` where no signal handler and no cancellation can cut it short. */
 void lmsg_run_uninterrupted(void (*work)(void));
@@ -46,6 +47,9 @@ void lmsg_thread_join(lmsg_thread *thread);
 void lmsg_thread_abandon(lmsg_thread *thread);
 
 void lmsg_thread_yield(void);
+
+/* Sleeps as briefly as the system does. */
+void lmsg_thread_nap(void);
 
 /* Below 2^31. */
 uint32_t lmsg_thread_id(void);
@@ -74,8 +78,16 @@ void lmsg_at_fork(void (*before)(void), void (*after)(bool in_child));
  * has a forked child close it. Returns its new number, or LMSG_NO_FILE having closed it. */
 lmsg_file lmsg_descriptor_adopt(lmsg_file file);
 
-/* Call before an adopted descriptor is closed, by libuv or by lmsg_file_close. */
+/* Call before libuv closes an adopted descriptor. */
 void lmsg_descriptor_forget(lmsg_file file);
+
+/* Closes an adopted descriptor that libuv does not own. LMSG_NO_FILE is harmless. */
+static inline void lmsg_descriptor_close(lmsg_file file) {
+    if (file != LMSG_NO_FILE) {
+        lmsg_descriptor_forget(file);
+        lmsg_file_close(file);
+    }
+}
 
 /* Writes to standard error as far as that can be done without waiting. */
 void lmsg_standard_error_write(lmsg_slice text);

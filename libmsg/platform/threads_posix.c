@@ -1,44 +1,29 @@
 /* Threads and locks, on POSIX. */
-#include "platform/platform.h"
-
-#include "base/allocate.h"
+#include "platform/thread.h"
 
 #include <locale.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
 
-struct lmsg_thread {
-    pthread_t handle;
-    void (*run)(void *user);
-    void *user;
-    _Atomic uint32_t holders; /* the thread and its starter; the last to let go frees this */
-};
-
-static LMSG_THREAD_LOCAL volatile uint32_t mutexes_held;
-
 void lmsg_mutex_lock(lmsg_mutex *mutex) {
-    mutexes_held++;
+    lmsg_locks_held++;
     pthread_mutex_lock(mutex);
 }
 
 void lmsg_mutex_unlock(lmsg_mutex *mutex) {
     pthread_mutex_unlock(mutex);
-    mutexes_held--;
-}
-
-bool lmsg_mutex_any_held(void) {
-    return mutexes_held > 0;
+    lmsg_locks_held--;
 }
 
 void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex) {
     /* A thread cancelled here would end with the mutex held. */
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    mutexes_held--;
+    lmsg_locks_held--;
     pthread_cond_wait(condition, mutex);
-    mutexes_held++;
+    lmsg_locks_held++;
     pthread_setcancelstate(cancellation, NULL);
 }
 
@@ -63,12 +48,6 @@ void lmsg_run_uninterrupted(void (*work)(void)) {
     pthread_setcancelstate(cancellation, NULL);
 }
 
-static void let_go(lmsg_thread *thread) {
-    if (atomic_fetch_sub(&thread->holders, 1) == 1) {
-        lmsg_free(thread);
-    }
-}
-
 static void *enter(void *argument) {
     lmsg_thread *thread = argument;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -83,38 +62,37 @@ static void *enter(void *argument) {
         uselocale(LC_GLOBAL_LOCALE);
         freelocale(plain);
     }
-    let_go(thread);
+    lmsg_thread_let_go(thread);
     return NULL;
 }
 
-lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user) {
-    lmsg_thread *thread = lmsg_allocate(sizeof *thread);
-    if (!thread) {
-        return NULL;
-    }
-    *thread = (lmsg_thread){.run = run, .user = user, .holders = 2};
+bool lmsg_thread_launch(lmsg_thread *thread) {
     const sigset_t before = block_signals();
     const int error = pthread_create(&thread->handle, NULL, enter, thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error != 0) {
-        lmsg_free(thread);
-        return NULL;
-    }
-    return thread;
+    return error == 0;
 }
 
 void lmsg_thread_join(lmsg_thread *thread) {
     pthread_join(thread->handle, NULL);
-    let_go(thread);
+    lmsg_thread_let_go(thread);
 }
 
 void lmsg_thread_abandon(lmsg_thread *thread) {
     pthread_detach(thread->handle);
-    let_go(thread);
+    lmsg_thread_let_go(thread);
 }
 
 void lmsg_thread_yield(void) {
     sched_yield();
+}
+
+static void nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
+}
+
+void lmsg_thread_nap(void) {
+    lmsg_run_uninterrupted(nap);
 }
 
 uint32_t lmsg_thread_id(void) {

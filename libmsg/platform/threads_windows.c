@@ -1,20 +1,11 @@
 /* Threads and locks, on Windows. No signal handler interrupts a thread here, and none is cancelled.
  */
-#include "platform/platform.h"
+#include "platform/thread.h"
 
-#include "base/allocate.h"
 #include "system/win32.h"
 
 #include <locale.h>
 #include <process.h>
-#include <stdatomic.h>
-
-struct lmsg_thread {
-    HANDLE handle;
-    void (*run)(void *user);
-    void *user;
-    _Atomic uint32_t holders; /* the thread and its starter; the last to let go frees this */
-};
 
 _Static_assert(sizeof(lmsg_mutex) == sizeof(SRWLOCK) &&
                    sizeof(lmsg_condition) == sizeof(CONDITION_VARIABLE),
@@ -26,10 +17,6 @@ void lmsg_mutex_lock(lmsg_mutex *mutex) {
 
 void lmsg_mutex_unlock(lmsg_mutex *mutex) {
     ReleaseSRWLockExclusive((SRWLOCK *)mutex);
-}
-
-bool lmsg_mutex_any_held(void) {
-    return false;
 }
 
 void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex) {
@@ -46,12 +33,6 @@ void lmsg_run_uninterrupted(void (*work)(void)) {
     SetLastError(game_error);
 }
 
-static void let_go(lmsg_thread *thread) {
-    if (atomic_fetch_sub(&thread->holders, 1) == 1) {
-        lmsg_free(thread);
-    }
-}
-
 static unsigned __stdcall enter(void *argument) {
     lmsg_thread *thread = argument;
     /* The oldest C library has no locale per thread, and setting one there would set the game's. */
@@ -60,27 +41,18 @@ static unsigned __stdcall enter(void *argument) {
         setlocale(LC_ALL, "C");
     }
     thread->run(thread->user);
-    let_go(thread);
+    lmsg_thread_let_go(thread);
     return 0;
 }
 
-lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user) {
-    lmsg_thread *thread = lmsg_allocate(sizeof *thread);
-    if (!thread) {
-        return NULL;
-    }
-    *thread = (lmsg_thread){.run = run, .user = user, .holders = 2};
+bool lmsg_thread_launch(lmsg_thread *thread) {
     thread->handle = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
-    if (!thread->handle) {
-        lmsg_free(thread);
-        return NULL;
-    }
-    return thread;
+    return thread->handle != NULL;
 }
 
 void lmsg_thread_abandon(lmsg_thread *thread) {
     CloseHandle(thread->handle);
-    let_go(thread);
+    lmsg_thread_let_go(thread);
 }
 
 void lmsg_thread_join(lmsg_thread *thread) {
@@ -90,6 +62,10 @@ void lmsg_thread_join(lmsg_thread *thread) {
 
 void lmsg_thread_yield(void) {
     SwitchToThread();
+}
+
+void lmsg_thread_nap(void) {
+    Sleep(1);
 }
 
 uint32_t lmsg_thread_id(void) {

@@ -26,13 +26,6 @@ struct lmsg_endpoint {
     lmsg_buffer flight;
 };
 
-void lmsg_descriptor_close(lmsg_file file) {
-    if (file != LMSG_NO_FILE) {
-        lmsg_descriptor_forget(file);
-        lmsg_file_close(file);
-    }
-}
-
 /* ---- Endpoints ---- */
 
 static void on_closed(uv_handle_t *handle) {

@@ -21,9 +21,6 @@ lmsg_endpoint *lmsg_endpoint_open(uv_loop_t *loop, lmsg_file file);
 lmsg_file lmsg_endpoint_file(const lmsg_endpoint *endpoint);
 void lmsg_endpoint_close(lmsg_endpoint *endpoint);
 
-/* Closes an adopted descriptor that libuv does not own. LMSG_NO_FILE is harmless. */
-void lmsg_descriptor_close(lmsg_file file);
-
 typedef struct lmsg_link {
     lmsg_endpoint *input;
     lmsg_endpoint *output; /* null once nobody reads it; what is sent is then thrown away */

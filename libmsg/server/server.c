@@ -27,7 +27,7 @@ lmsg_rpc_hello lmsg_server_hello(const lmsg_server *server) {
         .pid = lmsg_process_id(),
         .run = lmsg_buffer_slice(&server->run),
         .clock = clock_ms(),
-        .frame = atomic_load_explicit(&lmsg_log_frame, memory_order_relaxed),
+        .frame = lmsg_log_frame(),
         .next_seq = lmsg_history_next_seq(server->history),
         .address = lmsg_buffer_slice(&server->address),
         .recorder = lmsg_buffer_slice(&server->recorder),

@@ -8,7 +8,6 @@
 #include "log/alerts.h"
 #include "log/rings.h"
 #include "log/sites.h"
-#include "log/writer.h"
 #include "recorder/merge.h"
 #include "stream/store.h"
 #include "stream/timebase.h"
@@ -111,7 +110,7 @@ static void begin_pass(lmsg_pump *pump) {
     pump->flushes = lmsg_rings_flushes_asked();
     const uint32_t first_count = lmsg_rings_count();
     for (uint32_t i = 0; i < first_count; i++) {
-        pump->goals[i] = atomic_load(&lmsg_rings_get(i)->header->head);
+        pump->goals[i] = lmsg_ring_head(lmsg_rings_get(i));
     }
     pump->ring_count = lmsg_rings_count();
     pump->rings_short = 0;
@@ -123,7 +122,7 @@ static void begin_pass(lmsg_pump *pump) {
                                      .capacity = ring->capacity,
                                      .ring = i,
                                      .position = pump->tails[i],
-                                     .end = atomic_load(&ring->header->head)};
+                                     .end = lmsg_ring_head(ring)};
         if (cursor->position < cursor->end) {
             lmsg_merge_add(&pump->merge, cursor);
             pump->rings_short += cursor->position < pump->goals[i];
@@ -136,58 +135,57 @@ static void begin_pass(lmsg_pump *pump) {
     }
 }
 
-/* Says whether the line begun at `start` was written, and if not takes back what there is of it. */
-static inline bool keep_line(lmsg_pump *pump, size_t start) {
+/* Returns the bytes of entries taken. */
+static size_t take_run(lmsg_pump *pump, lmsg_entry_run run, uint64_t *own_seq) {
+    if (LMSG_UNLIKELY(run.first->site == LMSG_ENTRY_MARK)) {
+        lmsg_mark *mark;
+        memcpy(&mark, run.first + 1, sizeof(lmsg_mark *));
+        mark->reached(mark, *own_seq, pump->next_seq - 1);
+        return lmsg_entry_stride(run.first->size);
+    }
+    const uint64_t first_seq = pump->next_seq;
+    const size_t taken =
+        lmsg_formatter_write(pump->formatter, run, &pump->next_seq, BATCH_SIZE, &pump->batch);
+    *own_seq = pump->next_seq > first_seq ? pump->next_seq - 1 : *own_seq;
     if (LMSG_UNLIKELY(pump->batch.failed)) {
         pump->batch.failed = false;
-        pump->batch.length = start;
-        return false;
+        lmsg_log_drop();
     }
-    pump->next_seq++;
-    return true;
-}
-
-static inline void take_entry(lmsg_pump *pump, const lmsg_entry *entry, uint64_t *own_seq) {
-    if (LMSG_UNLIKELY(entry->site == LMSG_ENTRY_MARK)) {
-        lmsg_mark *mark;
-        memcpy(&mark, entry + 1, sizeof(lmsg_mark *));
-        mark->reached(mark, *own_seq, pump->next_seq - 1);
-        return;
-    }
-    const size_t start = pump->batch.length;
-    lmsg_formatter_write(pump->formatter, entry, pump->next_seq, &pump->batch);
-    if (keep_line(pump, start)) {
-        *own_seq = pump->next_seq - 1;
-    } else {
-        lmsg_alerts_count_dropped();
-    }
+    return taken;
 }
 
 static void count_dropped(lmsg_pump *pump) {
     const uint64_t dropped = atomic_load(&pump->recorder->header->dropped);
     if (dropped > pump->dropped_in_batch) {
         const size_t start = pump->batch.length;
-        lmsg_formatter_write_dropped(pump->formatter, lmsg_ticks(), atomic_load(&lmsg_log_frame),
+        lmsg_formatter_write_dropped(pump->formatter, lmsg_ticks(), lmsg_log_frame(),
                                      dropped - pump->dropped_in_batch, pump->next_seq,
                                      &pump->batch);
-        if (keep_line(pump, start)) {
+        if (pump->batch.failed) {
+            pump->batch.failed = false;
+            pump->batch.length = start;
+        } else {
+            pump->next_seq++;
             pump->dropped_in_batch = dropped;
         }
     }
 }
 
 static void fill_batch(lmsg_pump *pump) {
-    while (pump->rings_short > 0 && pump->batch.length < BATCH_SIZE) {
-        const lmsg_entry *entry = lmsg_merge_peek(&pump->merge);
+    lmsg_entry_run run;
+    while (pump->rings_short > 0 && pump->batch.length < BATCH_SIZE &&
+           (run = lmsg_merge_peek(&pump->merge)).first) {
         /* A large message gets a chunk of its own, so that it ages out alone. */
-        if (LMSG_UNLIKELY(entry->size > LMSG_LARGE_ENTRY) && pump->batch.length > 0) {
+        if (LMSG_UNLIKELY(run.first->size > LMSG_LARGE_ENTRY) && pump->batch.length > 0) {
             return;
         }
         const lmsg_ring_cursor *cursor = pump->merge.heap[0];
         const uint64_t goal = pump->goals[cursor->ring];
         const bool was_short = cursor->position < goal;
-        take_entry(pump, entry, &pump->last_seqs[cursor->ring]);
-        lmsg_merge_advance(&pump->merge);
+        if (was_short) { /* past its goal, an entry's turn comes only ahead of another ring's */
+            run.length = (size_t)LMSG_MIN(run.length, goal - cursor->position);
+        }
+        lmsg_merge_advance(&pump->merge, take_run(pump, run, &pump->last_seqs[cursor->ring]));
         pump->rings_short -= was_short && cursor->position >= goal;
     }
     if (pump->rings_short == 0) {

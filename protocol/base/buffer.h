@@ -26,6 +26,11 @@ static inline char *lmsg_buffer_reserve(lmsg_buffer *buffer, size_t room) {
     return lmsg_buffer_grow(buffer, room);
 }
 
+/* Sets the length, given the end of what was written into reserved room. */
+static inline void lmsg_buffer_end_at(lmsg_buffer *buffer, const char *end) {
+    buffer->length = (size_t)(end - buffer->data);
+}
+
 static inline void lmsg_buffer_append(lmsg_buffer *buffer, const void *bytes, size_t length) {
     char *end = lmsg_buffer_reserve(buffer, length);
     if (end && length > 0) {

@@ -78,11 +78,10 @@ static LMSG_ALWAYS_INLINE void lmsg_capture_measure(const lmsg_capture *capture,
 }
 
 /* All of the copy if there is no blob. The payload must be aligned for words. Returns its end. */
-static LMSG_ALWAYS_INLINE char *lmsg_capture_copy_words(const lmsg_capture *capture,
-                                                        const uint64_t *words, void *payload) {
+static LMSG_ALWAYS_INLINE char *lmsg_capture_copy_words(const uint64_t *words, size_t count,
+                                                        void *payload) {
     /* Volatile keeps this a loop: for a few words a call of memcpy costs more. */
     volatile uint64_t *to = payload;
-    const size_t count = capture->word_count;
     for (size_t i = 0; i < count; i++) {
         to[i] = words[i];
     }
@@ -92,7 +91,7 @@ static LMSG_ALWAYS_INLINE char *lmsg_capture_copy_words(const lmsg_capture *capt
 /* Writes exactly sizes->payload bytes. */
 static LMSG_ALWAYS_INLINE void lmsg_capture_copy(const lmsg_capture *capture, const uint64_t *words,
                                                  const lmsg_capture_sizes *sizes, void *payload) {
-    char *to = lmsg_capture_copy_words(capture, words, payload);
+    char *to = lmsg_capture_copy_words(words, capture->word_count, payload);
     for (size_t i = 0; i < sizes->blob_count; i++) {
         const struct lmsg_capture_blob *blob = &capture->blobs[i];
         const void *bytes = lmsg_capture_pointer(words[blob->word]);

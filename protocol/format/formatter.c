@@ -3,10 +3,10 @@
 
 #include "base/allocate.h"
 #include "format/blocks.h"
+#include "format/body.h"
 #include "format/marker.h"
 #include "format/schema.h"
 #include "format/stamp.h"
-#include "format/template.h"
 #include "text/escape.h"
 
 #include <inttypes.h>
@@ -133,26 +133,31 @@ void lmsg_formatter_set_timebase(lmsg_formatter *formatter, const lmsg_timebase 
     formatter->stamp.timebase = *timebase;
 }
 
-/* Appends all that stands before the body. `columns` must be fit for lmsg_copy_blocks. */
-static LMSG_ALWAYS_INLINE void write_head(lmsg_formatter *formatter, const lmsg_entry *entry,
-                                          uint64_t seq, lmsg_slice columns, lmsg_buffer *out) {
-    if (entry->frame != formatter->frame || entry->thread != formatter->thread) {
+/* Writes all that stands before the body, and returns where `body_room` bytes follow it, or null.
+ * `columns` must be fit for lmsg_copy_blocks. */
+static LMSG_ALWAYS_INLINE char *write_head(lmsg_formatter *formatter, const lmsg_entry *entry,
+                                           uint64_t seq, lmsg_slice columns, size_t body_room,
+                                           lmsg_buffer *out) {
+    if (LMSG_UNLIKELY(entry->frame != formatter->frame || entry->thread != formatter->thread)) {
         set_origin(formatter, entry->frame, entry->thread);
     }
-    char *to = lmsg_buffer_reserve(out, LMSG_STAMP_ROOM + formatter->origin_length +
-                                            columns.length + LMSG_BLOCK);
-    if (LMSG_LIKELY(to)) {
-        to = lmsg_stamp_write(&formatter->stamp, to, entry->ticks, seq);
-        to = lmsg_copy_blocks(to, formatter->origin, formatter->origin_length);
-        to = lmsg_copy_blocks(to, columns.data, columns.length);
-        out->length = (size_t)(to - out->data);
+    char *to = lmsg_buffer_reserve(out, LMSG_STAMP_ROOM + ORIGIN_ROOM + LMSG_BLOCK +
+                                            columns.length + body_room);
+    if (LMSG_UNLIKELY(!to)) {
+        return NULL;
     }
+    to = lmsg_stamp_write(&formatter->stamp, to, entry->ticks, seq);
+    to = lmsg_copy_blocks(to, formatter->origin, formatter->origin_length);
+    return lmsg_copy_blocks(to, columns.data, columns.length);
 }
 
-static LMSG_NOINLINE void write_own_head(lmsg_formatter *formatter, const lmsg_entry *entry,
-                                         uint64_t seq, const char *type, lmsg_buffer *out) {
+static LMSG_NOINLINE void append_own_head(lmsg_formatter *formatter, const lmsg_entry *entry,
+                                          uint64_t seq, const char *type, lmsg_buffer *out) {
     static const char NO_COLUMNS[LMSG_BLOCK];
-    write_head(formatter, entry, seq, (lmsg_slice){NO_COLUMNS, 0}, out);
+    const char *end = write_head(formatter, entry, seq, (lmsg_slice){NO_COLUMNS, 0}, 0, out);
+    if (end) {
+        lmsg_buffer_end_at(out, end);
+    }
     lmsg_buffer_printf(out, "3\tlmsg\t%s\t-\t", type);
 }
 
@@ -170,34 +175,66 @@ static void write_text(lmsg_slice text, uint32_t cut, lmsg_buffer *out) {
 static LMSG_ALWAYS_INLINE bool write_known(lmsg_formatter *formatter, const lmsg_entry *entry,
                                            uint64_t seq, lmsg_buffer *out) {
     const site *known = &formatter->sites[entry->site];
+    const lmsg_template *template = known->template;
+    const lmsg_slice columns = {known->columns, known->columns_length};
     const lmsg_slice payload = {(const char *)(entry + 1), entry->size - sizeof *entry};
-    write_head(formatter, entry, seq, (lmsg_slice){known->columns, known->columns_length}, out);
-    if (known->template) {
-        return lmsg_template_write(known->template, payload, &formatter->scratch, out);
+    char *to = write_head(formatter, entry, seq, columns,
+                          template ? lmsg_body_room(template, payload) : 0, out);
+    if (LMSG_UNLIKELY(!to)) {
+        return false;
     }
+    if (LMSG_LIKELY(template)) {
+        to = lmsg_body_write(template, payload, to, &formatter->scratch, out);
+        if (LMSG_LIKELY(to)) {
+            *to = '\n';
+            lmsg_buffer_end_at(out, to + 1);
+        }
+        return to != NULL;
+    }
+    lmsg_buffer_end_at(out, to);
     if (known->kind == LMSG_SITE_TEXT) {
         write_text(payload, entry->cut, out);
-        return true;
-    }
-    return known->schema && lmsg_schema_write(known->schema, payload, out);
-}
-
-void lmsg_formatter_write(lmsg_formatter *formatter, const lmsg_entry *entry, uint64_t seq,
-                          lmsg_buffer *out) {
-    const size_t start = out->length;
-    const bool is_known = entry->site < formatter->site_count;
-    if (LMSG_UNLIKELY(!is_known || !write_known(formatter, entry, seq, out))) {
-        out->length = start;
-        write_own_head(formatter, entry, seq, "Log", out);
-        lmsg_buffer_printf(out, "[%s site %" PRIu32 "]",
-                           is_known ? "damaged message from" : "message from unknown", entry->site);
+    } else if (!known->schema || !lmsg_schema_write(known->schema, payload, out)) {
+        return false;
     }
     lmsg_buffer_append_char(out, '\n');
+    return true;
+}
+
+static LMSG_NOINLINE void write_misfit(lmsg_formatter *formatter, const lmsg_entry *entry,
+                                       uint64_t seq, lmsg_buffer *out) {
+    const bool is_known = entry->site < formatter->site_count;
+    append_own_head(formatter, entry, seq, "Log", out);
+    lmsg_buffer_printf(out, "[%s site %" PRIu32 "]\n",
+                       is_known ? "damaged message from" : "message from unknown", entry->site);
+}
+
+size_t lmsg_formatter_write(lmsg_formatter *formatter, lmsg_entry_run run, uint64_t *seq,
+                            size_t enough, lmsg_buffer *out) {
+    const lmsg_entry *entry = run.first;
+    uint64_t next_seq = *seq;
+    size_t taken = 0;
+    do {
+        const size_t start = out->length;
+        if (LMSG_UNLIKELY(entry->site >= formatter->site_count ||
+                          !write_known(formatter, entry, next_seq, out))) {
+            out->length = start;
+            write_misfit(formatter, entry, next_seq, out);
+        }
+        taken += lmsg_entry_stride(entry->size);
+        if (LMSG_UNLIKELY(out->failed)) {
+            out->length = start;
+            break;
+        }
+        next_seq++;
+    } while (out->length < enough && (entry = lmsg_entry_run_at(run, taken)) != NULL);
+    *seq = next_seq;
+    return taken;
 }
 
 void lmsg_formatter_write_dropped(lmsg_formatter *formatter, uint64_t ticks, uint64_t frame,
                                   uint64_t count, uint64_t seq, lmsg_buffer *out) {
     const lmsg_entry entry = {.ticks = ticks, .frame = frame, .thread = UINT32_MAX};
-    write_own_head(formatter, &entry, seq, "Dropped", out);
+    append_own_head(formatter, &entry, seq, "Dropped", out);
     lmsg_buffer_printf(out, "count=%" PRIu64 "\n", count);
 }

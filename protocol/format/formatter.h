@@ -6,7 +6,7 @@
 
 #include "base/buffer.h"
 #include "recorder/definition.h"
-#include "recorder/layout.h"
+#include "recorder/merge.h"
 
 typedef struct lmsg_formatter lmsg_formatter;
 
@@ -20,13 +20,14 @@ bool lmsg_formatter_learn(lmsg_formatter *formatter, const lmsg_definition *defi
 
 void lmsg_formatter_set_timebase(lmsg_formatter *formatter, const lmsg_timebase *timebase);
 
-/* Appends one line of at most LMSG_LINE_LIMIT bytes, LF included, or sets out->failed. The caller
- * vouches only that entry->size bytes can be read, and that they hold at least the header. An
- * unknown site or a damaged payload gives a record that says so. */
-void lmsg_formatter_write(lmsg_formatter *formatter, const lmsg_entry *entry, uint64_t seq,
-                          lmsg_buffer *out);
+/* Appends a line of at most LMSG_LINE_LIMIT bytes, LF included, for the run's first entry, and for
+ * the next ones while `out` has less than `enough` bytes. Counts *seq up, and returns the bytes of
+ * entries taken. An unknown site or a damaged payload gives a record that says so. If memory runs
+ * out it sets out->failed, and the last entry taken has no line. */
+size_t lmsg_formatter_write(lmsg_formatter *formatter, lmsg_entry_run run, uint64_t *seq,
+                            size_t enough, lmsg_buffer *out);
 
-/* Appends the record `Dropped count=N`, as above. It needs no site. */
+/* Appends the record `Dropped count=N`, or sets out->failed. It needs no site. */
 void lmsg_formatter_write_dropped(lmsg_formatter *formatter, uint64_t ticks, uint64_t frame,
                                   uint64_t count, uint64_t seq, lmsg_buffer *out);
 

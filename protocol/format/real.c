@@ -19,49 +19,47 @@ typedef struct decimal {
     int32_t exponent;
 } decimal;
 
-static LMSG_ALWAYS_INLINE decimal drop_zeros(decimal number, uint32_t count) {
-    const uint64_t shorter = number.digits / lmsg_ten_power(count);
-    const bool exact = shorter * lmsg_ten_power(count) == number.digits;
-    return (decimal){exact ? shorter : number.digits,
-                     number.exponent + (exact ? (int32_t)count : 0)};
+/* Puts a point after the first `whole` of `count` digits, unless none would follow it. */
+static LMSG_ALWAYS_INLINE char *insert_point(char *to, uint32_t whole, uint32_t count) {
+    char decimals[3 * sizeof(uint64_t)];
+    memcpy(decimals, to + whole, sizeof decimals);
+    memcpy(to + whole + 1, decimals, sizeof decimals);
+    to[whole] = '.';
+    return to + (count > whole ? count + 1 : whole);
 }
 
-static decimal without_zeros(decimal number) {
-    if (number.digits == 0) {
-        return (decimal){0, 0};
-    }
-    while (number.digits % LMSG_EIGHT_DIGITS == 0) {
-        number = drop_zeros(number, 8);
-    }
-    return drop_zeros(drop_zeros(drop_zeros(number, 4), 2), 1);
-}
-
-/* Turns "_1234" into "1.234e+05". */
+/* Turns "1234" into "1.234e+05". */
 static char *finish_scientific(char *to, uint32_t count, int32_t power, char exponent_letter) {
-    to[0] = to[1];
-    to[1] = '.';
-    to += count + (count > 1);
+    to = insert_point(to, 1, count);
     *to++ = exponent_letter;
     *to++ = power < 0 ? '-' : '+';
     return lmsg_digits_exactly(to, lmsg_magnitude(power), lmsg_magnitude(power) < 100 ? 2 : 3);
 }
 
 /* As %g lays a number out: with no trailing zeros, and an exponent from 10^plain_limit on. */
-static char *write_general(char *to, decimal number, int32_t plain_limit, char exponent_letter) {
-    number = without_zeros(number);
-    const int32_t count = (int32_t)(lmsg_digits(to + 1, number.digits) - (to + 1));
-    const int32_t power = number.exponent + count - 1;
-    if (power < SMALLEST_PLAIN || power >= plain_limit) {
-        return finish_scientific(to, (uint32_t)count, power, exponent_letter);
+static LMSG_ALWAYS_INLINE char *write_general(char *to, decimal number, int32_t plain_limit,
+                                              char exponent_letter) {
+    const uint32_t written = (uint32_t)(lmsg_digits(to, number.digits) - to);
+    if (number.digits == 0) {
+        return to + 1;
     }
-    if (number.exponent >= 0) {
+    uint32_t count = written;
+    while (to[count - 1] == '0') {
+        count--;
+    }
+    const int32_t power = number.exponent + (int32_t)written - 1;
+    if (power < SMALLEST_PLAIN || power >= plain_limit) {
+        return finish_scientific(to, count, power, exponent_letter);
+    }
+    if (power < 0) {
+        memcpy(to, "0.000", sizeof "0.000");
+        lmsg_digits(to + 1 - power, number.digits);
+        return to + 1 - power + count;
+    }
+    if (number.exponent > 0) {
         return lmsg_digits(to, number.digits * lmsg_ten_power((uint32_t)number.exponent));
     }
-    const uint32_t decimals = (uint32_t)-number.exponent;
-    const uint64_t one = lmsg_ten_power(LMSG_MIN(decimals, DIGIT_LIMIT));
-    to = lmsg_digits(to, number.digits / one);
-    *to = '.';
-    return lmsg_digits_exactly(to + 1, number.digits % one, decimals);
+    return insert_point(to, (uint32_t)power + 1, count);
 }
 
 /* Rounds a double to exactly `count` digits. */
@@ -82,7 +80,7 @@ static bool round_to_digits(uint64_t bits, uint32_t count, decimal *rounded) {
     }
     *rounded = (decimal){lmsg_fixed_round(scaled), -power};
     if (rounded->digits == lmsg_ten_power(count)) {
-        *rounded = drop_zeros(*rounded, 1);
+        *rounded = (decimal){rounded->digits / 10, rounded->exponent + 1};
     }
     return true;
 }
@@ -92,7 +90,7 @@ char *lmsg_real_scientific(char *to, uint64_t bits, uint32_t precision, char exp
     if (!round_to_digits(bits, precision + 1, &number)) {
         return NULL;
     }
-    lmsg_digits_exactly(to + 1, number.digits, precision + 1);
+    lmsg_digits_exactly(to, number.digits, precision + 1);
     return finish_scientific(to, precision + 1, number.exponent + (int32_t)precision,
                              exponent_letter);
 }
@@ -123,14 +121,15 @@ char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision) {
 /* All that lies between the midpoints to a number's neighbours reads back as that number. Scaled so
  * that this range is under 10 wide, it holds at most one multiple of ten, which is then the
  * shortest; failing that, the nearest whole number in it is. */
-static bool shortest_by_scaling(lmsg_binary number, uint64_t implied_bit, decimal *shortest) {
+static LMSG_ALWAYS_INLINE bool shortest_by_scaling(lmsg_binary number, uint64_t implied_bit,
+                                                   decimal *shortest) {
     const int32_t power = -lmsg_ten_power_below(number.exponent);
     const uint64_t quarters = 4 * number.mantissa;
     const uint64_t step_down = number.mantissa == implied_bit ? 1 : 2;
     lmsg_fixed low, middle, high;
     if (!lmsg_scale((lmsg_binary){quarters + 2, number.exponent - 2}, power, &high) ||
         !lmsg_scale((lmsg_binary){quarters - step_down, number.exponent - 2}, power, &low) ||
-        !lmsg_scale(number, power, &middle)) {
+        !lmsg_scale((lmsg_binary){quarters, number.exponent - 2}, power, &middle)) {
         return false;
     }
     const bool odd = number.mantissa & 1; /* a midpoint itself reads as its even neighbour */
@@ -162,7 +161,7 @@ static decimal round_by_library(double magnitude, int32_t count) {
     return number;
 }
 
-static decimal shortest_by_search(uint64_t bits, uint32_t size) {
+static LMSG_NOINLINE decimal shortest_by_search(uint64_t bits, uint32_t size) {
     const double magnitude = lmsg_element_real(bits, size);
     decimal shortest = round_by_library(magnitude, DIGIT_LIMIT);
     for (int32_t fewest = 1, most = DIGIT_LIMIT; fewest < most;) {
@@ -193,7 +192,7 @@ static char *write_non_finite(char *to, uint64_t stored_mantissa, uint64_t quiet
     return to + 1;
 }
 
-char *lmsg_real_shortest(char *to, uint64_t bits, uint32_t size) {
+static LMSG_ALWAYS_INLINE char *write_shortest(char *to, uint64_t bits, uint32_t size) {
     const int32_t mantissa_bits = size == sizeof(float) ? 23 : 52;
     const int32_t exponent_bits = size == sizeof(float) ? 8 : 11;
     const uint64_t implied_bit = UINT64_C(1) << mantissa_bits;
@@ -210,4 +209,9 @@ char *lmsg_real_shortest(char *to, uint64_t bits, uint32_t size) {
         shortest = shortest_by_search(bits, size);
     }
     return write_general(to, shortest, SHORTEST_PLAIN_LIMIT, 'e');
+}
+
+char *lmsg_real_shortest(char *to, uint64_t bits, uint32_t size) {
+    return size == sizeof(float) ? write_shortest(to, bits, sizeof(float))
+                                 : write_shortest(to, bits, sizeof(double));
 }

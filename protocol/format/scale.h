@@ -50,7 +50,48 @@ static inline int32_t lmsg_ten_power_below(int32_t exponent) {
     return (exponent * 315653) >> 20;
 }
 
+enum {
+    LMSG_FIVE_POWER_LIMIT = 27 /* the last that fits 64 bits */
+};
+
+static inline uint64_t lmsg_five_power(uint32_t exponent) {
+    const uint32_t first = LMSG_MIN(exponent, LMSG_TEN_POWER_LIMIT);
+    const uint32_t second = exponent - first;
+    return (lmsg_ten_power(first) >> first) * (lmsg_ten_power(second) >> second);
+}
+
+/* number * 2^exponent, which must fit. */
+static LMSG_ALWAYS_INLINE lmsg_fixed lmsg_fixed_shift(lmsg_fixed number, int32_t exponent) {
+    if (exponent >= 64) {
+        return (lmsg_fixed){number.fraction << (exponent - 64), 0};
+    }
+    if (exponent >= 0) {
+        return (lmsg_fixed){number.whole << exponent | number.fraction >> 1 >> (63 - exponent),
+                            number.fraction << exponent};
+    }
+    if (exponent <= -64) { /* what is left is under a half, as no product here has 127 bits */
+        return (lmsg_fixed){0, (number.whole | number.fraction) != 0};
+    }
+    const bool inexact = number.fraction << (64 + exponent) != 0;
+    return (lmsg_fixed){number.whole >> -exponent,
+                        number.whole << (64 + exponent) | number.fraction >> -exponent | inexact};
+}
+
+/* The rare half of lmsg_scale. */
+bool lmsg_scale_down(lmsg_binary number, uint32_t power, lmsg_fixed *scaled);
+
 /* Gives number * 10^power, which must be below 2^64. False if 128 bits do not suffice. */
-bool lmsg_scale(lmsg_binary number, int32_t power, lmsg_fixed *scaled);
+static LMSG_ALWAYS_INLINE bool lmsg_scale(lmsg_binary number, int32_t power, lmsg_fixed *scaled) {
+    if (power < 0) {
+        return lmsg_scale_down(number, (uint32_t)-power, scaled);
+    }
+    if (power > LMSG_FIVE_POWER_LIMIT) {
+        return false;
+    }
+    const lmsg_fixed product =
+        lmsg_fixed_product(number.mantissa, lmsg_five_power((uint32_t)power));
+    *scaled = lmsg_fixed_shift(product, number.exponent + power + 64);
+    return true;
+}
 
 #endif

@@ -1,11 +1,9 @@
-/* Checks a schema, copies a message into a payload, and writes a payload as text. */
+/* Checks a schema, and writes a payload as text. */
 #include "format/schema.h"
 
 #include "base/bounds.h"
 #include "format/marker.h"
 #include "text/escape.h"
-
-typedef struct lmsg_schema_string string_head; /* stands before each string's text in a payload */
 
 static const char *field_fault(const lmsg_schema *schema, uint32_t index) {
     const lmsg_schema_field *field = &schema->fields[index];
@@ -58,50 +56,8 @@ bool lmsg_schema_prepare(lmsg_schema *schema, lmsg_buffer *error) {
     return true;
 }
 
-void lmsg_schema_measure(const lmsg_schema *schema, const void *message, lmsg_schema_sizes *sizes) {
-    size_t used = schema->size;
-    uint64_t all_cut = 0;
-    const lmsg_schema_field *field = schema->fields;
-    for (uint32_t count = 0; count < schema->string_count; field++) {
-        if (field->type.kind == LMSG_VALUE_STRING) {
-            const char *string;
-            memcpy(&string, (const char *)message + field->offset, sizeof string);
-            const size_t length = string ? strlen(string) : 0;
-            size_t kept = length;
-            if (LMSG_UNLIKELY(length > LMSG_MESSAGE_LIMIT - used)) {
-                kept = lmsg_utf8_first(lmsg_slice_of(string), LMSG_MESSAGE_LIMIT - used).length;
-            }
-            sizes->strings[count++] =
-                (string_head){(uint32_t)kept, (uint32_t)LMSG_MIN(length - kept, UINT32_MAX)};
-            used += kept;
-            all_cut += length - kept;
-        }
-    }
-    sizes->payload = (uint32_t)(used + schema->string_count * sizeof(string_head));
-    sizes->cut = (uint32_t)LMSG_MIN(all_cut, UINT32_MAX);
-}
-
-void lmsg_schema_copy(const lmsg_schema *schema, const void *message,
-                      const lmsg_schema_sizes *sizes, void *payload) {
-    char *to = (char *)payload + schema->size;
-    if (schema->size > 0) {
-        memcpy(payload, message, schema->size);
-    }
-    const lmsg_schema_field *field = schema->fields;
-    for (uint32_t count = 0; count < schema->string_count; field++) {
-        if (field->type.kind == LMSG_VALUE_STRING) {
-            const string_head *head = &sizes->strings[count++];
-            const char *string;
-            memcpy(&string, (const char *)message + field->offset, sizeof string);
-            memcpy(to, head, sizeof *head);
-            memcpy(to + sizeof *head, string ? string : "", head->length);
-            to += sizeof *head + head->length;
-        }
-    }
-}
-
 static bool write_string(lmsg_slice *strings, lmsg_buffer *out) {
-    string_head head;
+    lmsg_schema_string head;
     if (strings->length < sizeof head) {
         return false;
     }
@@ -125,15 +81,16 @@ static void write_name(const char *name, bool is_first, lmsg_buffer *out) {
             *to++ = *name;
         }
         *to++ = '=';
-        out->length = (size_t)(to - out->data);
+        lmsg_buffer_end_at(out, to);
     }
 }
 
 bool lmsg_schema_write(const lmsg_schema *schema, lmsg_slice payload, lmsg_buffer *out) {
     const size_t start = out->length;
     lmsg_slice strings = lmsg_slice_after(payload, schema->size);
-    bool fits = payload.length >= schema->size &&
-                payload.length <= LMSG_MESSAGE_LIMIT + LMSG_FIELD_LIMIT * sizeof(string_head);
+    bool fits =
+        payload.length >= schema->size &&
+        payload.length <= LMSG_MESSAGE_LIMIT + LMSG_FIELD_LIMIT * sizeof(lmsg_schema_string);
     for (uint32_t i = 0; fits && i < schema->field_count; i++) {
         const lmsg_schema_field *field = &schema->fields[i];
         write_name(field->name, i == 0, out);

@@ -22,6 +22,12 @@ typedef struct lmsg_schema {
     uint32_t string_count; /* STRING fields, as lmsg_schema_prepare counts them */
 } lmsg_schema;
 
+/* Stands before each string's text in a payload. */
+typedef struct lmsg_schema_string {
+    uint32_t length;
+    uint32_t cut;
+} lmsg_schema_string;
+
 /* Checks a schema and sets its string_count. On failure `error`, unless null, gets the cause. All
  * that follows needs a prepared schema. */
 bool lmsg_schema_prepare(lmsg_schema *schema, lmsg_buffer *error);
@@ -33,23 +39,6 @@ void lmsg_schema_encode(const lmsg_schema *schema, lmsg_buffer *out);
  * decoding makes a deep copy. Null if the bytes are damaged or, with *no_memory set, memory ran
  * out. */
 lmsg_schema *lmsg_schema_decode(lmsg_slice detail, bool *no_memory);
-
-/* What measuring found out, for the copy. */
-typedef struct lmsg_schema_sizes {
-    uint32_t payload; /* bytes: at most LMSG_MESSAGE_LIMIT, and a few for each string */
-    uint32_t cut;     /* bytes of text left out, for the entry's `cut` */
-    struct lmsg_schema_string {
-        uint32_t length;
-        uint32_t cut;
-    } strings[LMSG_FIELD_LIMIT];
-} lmsg_schema_sizes;
-
-/* With no STRING field the payload is just the struct, and a caller may copy that itself. */
-void lmsg_schema_measure(const lmsg_schema *schema, const void *message, lmsg_schema_sizes *sizes);
-
-/* Writes exactly sizes->payload bytes. */
-void lmsg_schema_copy(const lmsg_schema *schema, const void *message,
-                      const lmsg_schema_sizes *sizes, void *payload);
 
 /* Appends a payload's `field=value` pairs. A string that was cut ends by saying so. Returns false,
  * having appended nothing, if the payload does not fit the schema. */

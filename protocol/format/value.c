@@ -153,7 +153,7 @@ void lmsg_value_write(lmsg_buffer *out, const lmsg_value_type *type, const void 
             to = write_element(to, type, load(type, value, i));
             *to++ = ',';
         }
-        out->length = (size_t)(to - 1 - out->data);
+        lmsg_buffer_end_at(out, to - 1);
     }
 }
 

@@ -19,7 +19,8 @@ enum {
     LMSG_SHARED_RING_SIZE = 2 * LMSG_MIB,
     LMSG_THREAD_RING_SIZE = 256 * LMSG_KIB,
 
-    /* A ring's region is an lmsg_ring_header, then its entries from this offset on. */
+    /* A ring's region is an lmsg_ring_header, bytes that only the game reads, and from this
+     * offset on its entries. */
     LMSG_RING_DATA_OFFSET = 128,
 };
 

@@ -1,16 +1,11 @@
 /* The merge of rings: a binary heap of cursors, ordered by the time of their next entries. */
 #include "recorder/merge.h"
 
-enum {
-    READ_AHEAD = 768
-};
-
 static inline const lmsg_entry *entry_at(const lmsg_ring_cursor *cursor) {
     return (const lmsg_entry *)(const void *)(cursor->data + cursor->offset);
 }
 
-static inline void step(lmsg_ring_cursor *cursor) {
-    const uint32_t stride = lmsg_entry_stride(entry_at(cursor)->size);
+static inline void step(lmsg_ring_cursor *cursor, uint32_t stride) {
     cursor->position += stride;
     cursor->offset = cursor->offset + stride < cursor->capacity ? cursor->offset + stride : 0;
 }
@@ -23,7 +18,8 @@ static bool give_up(lmsg_ring_cursor *cursor) {
 
 /* Skips padding, and says whether the cursor then rests on a whole entry. */
 static inline bool settle(lmsg_ring_cursor *cursor) {
-    for (; cursor->position < cursor->end; step(cursor)) {
+    for (; cursor->position < cursor->end;
+         step(cursor, lmsg_entry_stride(entry_at(cursor)->size))) {
         const lmsg_entry *entry = entry_at(cursor);
         const uint64_t room =
             LMSG_MIN(cursor->capacity - cursor->offset, cursor->end - cursor->position);
@@ -56,14 +52,9 @@ void lmsg_merge_add(lmsg_merge *merge, lmsg_ring_cursor *cursor) {
     merge->heap[index] = cursor;
 }
 
-void lmsg_merge_advance(lmsg_merge *merge) {
+void lmsg_merge_advance(lmsg_merge *merge, size_t taken) {
     lmsg_ring_cursor *cursor = merge->heap[0];
-    step(cursor);
-    /* Entries come from another core's cache. Past `end` their writer is still at work. */
-    if (cursor->end - cursor->position > 2 * READ_AHEAD) {
-        const uint32_t ahead = cursor->offset + READ_AHEAD;
-        LMSG_PREFETCH(cursor->data + (ahead < cursor->capacity ? ahead : 0));
-    }
+    step(cursor, (uint32_t)taken);
     if (!settle(cursor)) {
         cursor = merge->heap[--merge->count];
     }

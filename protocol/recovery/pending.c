@@ -47,6 +47,7 @@ static void copy_ring(lmsg_recorder_file *file, lmsg_pending *pending, uint32_t 
                       uint64_t tail) {
     struct lmsg_pending_ring *ring = &pending->rings[index];
     if (tail > ring->end || tail % 8 != 0 || ring->end % 8 != 0) {
+        ring->start = ring->end = 0;
         lmsg_recorder_file_fail(file, LMSG_FAULT_DAMAGED);
         return;
     }
@@ -59,6 +60,10 @@ static void copy_ring(lmsg_recorder_file *file, lmsg_pending *pending, uint32_t 
     const uint64_t before_seam = LMSG_MIN(length, capacity - ring->start % capacity);
     lmsg_recorder_file_append(file, data + ring->start % capacity, before_seam, &pending->bytes);
     lmsg_recorder_file_append(file, data, length - before_seam, &pending->bytes);
+    if (pending->bytes.length - ring->offset != length) { /* the file ends within it */
+        pending->bytes.length = ring->offset;
+        ring->start = ring->end = 0;
+    }
 }
 
 bool lmsg_pending_copy(lmsg_recorder_file *file, lmsg_pending *pending) {
@@ -100,7 +105,9 @@ static bool learn_sites(lmsg_recorder_file *file, lmsg_formatter *formatter) {
         lmsg_definition definition;
         if (!lmsg_definition_decode(&rest, &definition)) {
             lmsg_recorder_file_fail(file, LMSG_FAULT_DAMAGED);
-        } else if (!lmsg_formatter_learn(formatter, &definition)) {
+            break;
+        }
+        if (!lmsg_formatter_learn(formatter, &definition)) {
             lmsg_recorder_file_fail(file, LMSG_FAULT_MEMORY);
         }
     }
@@ -113,15 +120,15 @@ static void format_entries(lmsg_formatter *formatter, lmsg_pending *pending,
                            lmsg_snapshot *snapshot) {
     lmsg_buffer *lines = &snapshot->lines;
     uint64_t ticks = checkpoint->timebase.ticks;
-    const lmsg_entry *entry;
     lmsg_formatter_set_timebase(formatter, &checkpoint->timebase);
-    while ((entry = lmsg_merge_peek(&pending->merge)) && !lines->failed) {
+    for (lmsg_entry_run run; (run = lmsg_merge_peek(&pending->merge)).first && !lines->failed;) {
+        const lmsg_entry *entry = run.first;
         if (entry->site != LMSG_ENTRY_MARK) {
-            lmsg_formatter_write(formatter, entry, snapshot->next_seq++, lines);
+            lmsg_formatter_write(formatter, run, &snapshot->next_seq, 0, lines);
             ticks = entry->ticks;
             frame = entry->frame;
         }
-        lmsg_merge_advance(&pending->merge);
+        lmsg_merge_advance(&pending->merge, lmsg_entry_stride(entry->size));
     }
     if (pending->dropped > checkpoint->dropped) {
         lmsg_formatter_write_dropped(formatter, ticks, frame,

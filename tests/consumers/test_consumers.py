@@ -1,6 +1,7 @@
 """Each way to take libmsg into a game's build, outside the checkout."""
 import re
 import shutil
+import subprocess
 
 import pytest
 from building import COMPILERS, CONSUMERS, WARNINGS, libraries_of, run, symbols
@@ -32,11 +33,11 @@ def check_offline_game(world, program):
     assert not {"socket", "bind", "mmap", "mmap64"} & symbols(program, "-u")
 
 
-def compile_with_pkg_config(world, install, source, *packages, compiler="gcc", static=False):
+def compile_with_pkg_config(world, install, source, *packages, compiler="gcc", static=False, options=()):
     wanted = ("--static",) if static else ()
     flags = run("pkg-config", "--cflags", "--libs", *wanted, "libmsg", *packages, env=install.env)
     flags = flags.replace("-lmsg", "-l:libmsg.a") if static else flags
-    run(*COMPILERS[compiler], *WARNINGS, source, *flags.split(), "-o", world.path / "game")
+    run(*COMPILERS[compiler], *WARNINGS, *options, source, *flags.split(), "-o", world.path / "game")
     return world.path / "game"
 
 
@@ -77,11 +78,58 @@ def test_pkg_config_static(world, install):
     check_game(world, install, game)
 
 
+@pytest.mark.parametrize(
+    "compiler, options, static",
+    [
+        *((compiler, "-O2", False) for compiler in COMPILERS),
+        ("gcc", "-O3 -flto -masm=intel", True),
+        ("clang", "-O3 -masm=intel -fno-pie -no-pie", False),
+        ("gcc", "-Os", False),
+    ],
+)
+def test_an_optimised_call_survives_fibers_and_a_crash(world, install, compiler, options, static):
+    options = (*options.split(), "-Wconversion", "-Wshadow", "-Wundef")
+    game = compile_with_pkg_config(
+        world, install, CONSUMERS / "optimised.c", compiler=compiler, static=static, options=options
+    )
+    assert ("rdtsc" in run("objdump", "-d", game)) == ("-Os" not in options)
+    env = {**world.env, "LD_LIBRARY_PATH": str(install.libraries)}
+    assert subprocess.run(game, env=env).returncode < 0
+    records = parse_records(run(install.prefix / "bin" / "msgcon", "dump", "--raw", env=world.env))
+    turns = [(record.thread, record.body) for record in records if record.channel == "fiber"]
+    assert turns == [(("first", "second")[turn // 2], f"turn {turn}") for turn in range(4)]
+    sixteen = " 1 2 3 4 5 6 7 8 9 10 11 12 13 14 -15"
+    assert [record.body for record in records if record.channel == "count"] == [
+        body
+        for n in (1, 11)
+        for body in ("none", f"{n} 0.5 {2**63}", f"{n + 1} 2.5", f"{n + 2}{sixteen}")
+    ]
+    assert records[-1].body == "dividing by 0"
+
+
+def test_a_handler_may_log_its_last_words_at_any_instruction_of_a_call(world, install):
+    game = compile_with_pkg_config(world, install, CONSUMERS / "interrupted.c", options=["-O2"])
+    outcomes = set()
+    for steps in range(1, 100):
+        run(game, steps, env={**world.env, "LD_LIBRARY_PATH": str(install.libraries)})
+        dumped = run(install.prefix / "bin" / "msgcon", "dump", "--raw", env=world.env)
+        shutil.rmtree(world.runtime)
+        outcomes.add(tuple(line.split("\t")[-1] for line in dumped.splitlines() if "\t" in line))
+    assert outcomes == {("1 1 1", "signal 5"), ("1 1 1", "2 2 2", "signal 5")}
+
+
+def test_a_game_under_thread_sanitizer_hears_of_no_false_race(world, install):
+    options = ("-O2", "-fsanitize=thread")
+    game = compile_with_pkg_config(world, install, CONSUMERS / "handover.c", options=options)
+    assert play(world, install, game)[0] == "20000\n"
+
+
 def test_only_lmsg_symbols_are_exported(install):
     shared = symbols(install.libraries / "libmsg.so", "--dynamic", "--defined-only")
     static = symbols(install.libraries / "libmsg.a", "--extern-only", "--defined-only")
     headers = "".join(path.read_text() for path in (install.prefix / "include").iterdir())
-    assert shared == set(re.findall(r"^LMSG_API [^(]*?(lmsg_\w+)\(", headers, re.M))
+    functions = set(re.findall(r"^LMSG_API [^(]*?(lmsg_\w+)\(", headers, re.M))
+    assert shared == functions | {"lmsg_now_", "lmsg_thread_pen_"}
     assert {name for name in static if not name.startswith("lmsg_")} == set()
     assert libraries_of(install.libraries / "libmsg.so") <= {"uv", "cjson", "m", "c"}
 

@@ -141,7 +141,7 @@ def test_past_the_backlog_limit_the_gap_is_exact_and_memory_is_flat_and_comes_ba
     wait_for(lambda: SANITIZER or anonymous_memory(game) < before + 8 * MIB, "memory to come back")
     run(control, "quit")
     ledger.read(lines)
-    assert tail.wait(PATIENCE) == 5
+    assert tail.wait(PATIENCE) == 5 and game.wait(PATIENCE) == 0
 
 
 def test_a_lossless_reader_holds_the_game_up_until_it_takes_nothing_for_five_seconds(world):

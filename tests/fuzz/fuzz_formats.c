@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     lmsg_formatter *formatter = lmsg_formatter_create();
     REQUIRE(lmsg_formatter_learn(formatter, &definition));
     lmsg_formatter_set_timebase(formatter, &(lmsg_timebase){.ns_per_tick = 1});
-    lmsg_formatter_write(formatter, entry, 1, &line);
+    lmsg_formatter_write(formatter, (lmsg_entry_run){.first = entry}, &(uint64_t){1}, 0, &line);
 
     lmsg_slice rest = lmsg_buffer_slice(&line);
     lmsg_record record;

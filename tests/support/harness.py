@@ -1,6 +1,7 @@
 """Starts games and msgcon in a runtime folder of their own, and cleans up after them."""
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -15,6 +16,9 @@ BUILD = Path(os.environ.get("MSGCON_BUILD", SOURCE / "build")).resolve()
 SANITIZER = os.environ.get("MSGCON_SANITIZER", "")  # "", "address" or "thread"
 WINE = "MSGCON_WINE" in os.environ  # the build is for Windows
 PATIENCE = 60  # seconds: only a failing test waits this long
+
+# What LeakSanitizer says, and no finding, if the clean-up kills a process amid its check at exit.
+KILLED_AMID_CHECK = re.compile(r"^==\d+==Unable to get registers from thread \d+\.\n", re.M)
 
 Record = namedtuple("Record", "time seq frame thread level channel type source body")
 
@@ -112,6 +116,7 @@ class World:
             process.kill()
             process.wait()
         reports = [path.read_text(errors="replace") for path in self.path.glob("sanitizer.*")]
+        reports = [KILLED_AMID_CHECK.sub("", report) for report in reports]
         shutil.rmtree(self.path, ignore_errors=True)
         assert not any(reports), "\n".join(reports)
 

@@ -3,7 +3,7 @@
 
 #include "base/allocate.h"
 #include "format/formatter.h"
-#include "format/schema.h"
+#include "format/schema_capture.h"
 #include "text/escape.h"
 
 #include <inttypes.h>
@@ -85,7 +85,7 @@ static const char *line_of(fixture *test, lmsg_entry head, uint64_t seq, const v
     entry->size = (uint32_t)(sizeof head + size);
     memcpy(entry + 1, payload, size);
     lmsg_buffer_clear(&test->out);
-    lmsg_formatter_write(test->formatter, entry, seq, &test->out);
+    lmsg_formatter_write(test->formatter, (lmsg_entry_run){.first = entry}, &seq, 0, &test->out);
     lmsg_free(entry);
     return lmsg_buffer_text(&test->out);
 }

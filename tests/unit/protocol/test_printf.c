@@ -3,10 +3,10 @@
 
 #include "base/allocate.h"
 #include "base/bounds.h"
+#include "format/body.h"
 #include "format/capture.h"
 #include "format/marker.h"
 #include "format/printf.h"
-#include "format/template.h"
 #include "text/escape.h"
 
 #include <inttypes.h>
@@ -40,8 +40,12 @@ static const char *defer(const char *format, const uint64_t *words, size_t count
     lmsg_capture_copy(&capture, words, &sizes, payload);
     lmsg_template *template = lmsg_template_create(lmsg_slice_of(format));
     lmsg_buffer_free(&deferred); /* so that a sanitizer sees any write past the room reserved */
-    assert_true(
-        lmsg_template_write(template, (lmsg_slice){payload, sizes.payload}, &scratch, &deferred));
+    const lmsg_slice captured = {payload, sizes.payload};
+    char *to = lmsg_buffer_reserve(&deferred, lmsg_body_room(template, captured));
+    to = lmsg_body_write(template, captured, to, &scratch, &deferred);
+    assert_non_null(to);
+    lmsg_buffer_end_at(&deferred, to);
+    assert_true(deferred.length < deferred.capacity);
     lmsg_free(template);
     lmsg_free(payload);
     return lmsg_buffer_text(&deferred);
