@@ -18,14 +18,14 @@ static int print_all(file_reader *reader, filter *chosen, printer *out, bool cou
     lmsg_slice block;
     file_step step = file_reader_next(reader, &block);
     filter_set_game(chosen, lmsg_slice_of(file_reader_name(reader)));
+    if (step == FILE_STEP_FAILED) {
+        return status_fail(STATUS_USAGE, "%s", file_reader_message(reader));
+    }
     for (; step == FILE_STEP_BLOCK; step = file_reader_next(reader, &block)) {
         printer_block(out, chosen, block);
         if (!printer_flush(out)) {
             return output_status_of(printer_totals(out).error);
         }
-    }
-    if (step == FILE_STEP_FAILED) {
-        return status_fail(STATUS_USAGE, "%s", file_reader_message(reader));
     }
     const print_totals totals = printer_totals(out);
     if (totals.damaged > 0) {
@@ -38,7 +38,7 @@ static int print_all(file_reader *reader, filter *chosen, printer *out, bool cou
     if (counts) {
         print_count(totals.matched);
     }
-    return totals.damaged > 0 ? STATUS_USAGE : output_status();
+    return totals.damaged > 0 || step == FILE_STEP_FAILED ? STATUS_USAGE : output_status();
 }
 
 static int dump_file(const arguments *given, const char *path, filter *chosen) {

@@ -28,6 +28,7 @@ struct file_reader {
     uint64_t offset;
     bool at_end;
     bool failed;
+    bool fails_at_end; /* once the lines that were made have been given */
 
     lmsg_buffer raw;
     size_t raw_given; /* bytes at the front that the last block held */
@@ -114,10 +115,10 @@ static void read_recorder(file_reader *reader) {
     reader->raw.length = 0;
     if (reader->input.is_borrowed || !reader->input.is_regular) {
         fail(reader, "it is a recorder, which must be given by its path");
-    } else if (recorded_lines(lmsg_buffer_text(&reader->path), &reader->made, &reader->message)) {
-        learn_name(reader, lmsg_buffer_slice(&reader->made));
     } else {
-        reader->failed = true;
+        reader->fails_at_end =
+            !recorded_lines(lmsg_buffer_text(&reader->path), &reader->made, &reader->message);
+        learn_name(reader, lmsg_buffer_slice(&reader->made));
     }
 }
 
@@ -200,12 +201,16 @@ static lmsg_slice take_lines_ahead(file_reader *reader) {
         reader->input.size >= LARGE_FILE) {
         reader->has_read_ahead = true;
         reader->ahead = file_ahead_start(&reader->input, lmsg_buffer_slice(&reader->raw));
-        reader->raw.length = reader->ahead ? 0 : reader->raw.length;
+        if (reader->ahead) {
+            reader->offset -= reader->raw.length;
+            reader->raw.length = 0;
+        }
     }
     const lmsg_slice lines = reader->ahead ? file_ahead_next(reader->ahead) : LMSG_SLICE("");
     reader->offset += lines.length;
     if (reader->ahead && lines.length == 0) {
         file_ahead_stop(reader->ahead, &reader->raw);
+        reader->offset += reader->raw.length;
         reader->ahead = NULL;
     }
     return lines;
@@ -254,7 +259,7 @@ static file_step step(file_reader *reader, bool wait, lmsg_slice *block) {
     while (!reader->failed) {
         *block = take_made_lines(reader);
         if (block->length == 0 && reader->at_end) {
-            return FILE_STEP_END;
+            return reader->fails_at_end ? FILE_STEP_FAILED : FILE_STEP_END;
         }
         if (block->length == 0 && !read_more(reader, wait, block)) {
             return FILE_STEP_WAIT;
@@ -272,6 +277,19 @@ file_step file_reader_next(file_reader *reader, lmsg_slice *block) {
 
 file_step file_reader_poll(file_reader *reader, lmsg_slice *block) {
     return step(reader, false, block);
+}
+
+lmsg_file file_reader_reopen(file_reader *reader) {
+    lmsg_file file;
+    return !reader->input.is_borrowed && reader->input.size >= LARGE_FILE &&
+                   lmsg_file_open(lmsg_buffer_text(&reader->path), &file) == 0
+               ? file
+               : LMSG_NO_FILE;
+}
+
+bool file_reader_locate(const file_reader *reader, lmsg_slice block, uint64_t *offset) {
+    *offset = reader->offset - block.length;
+    return reader->ahead != NULL;
 }
 
 const char *file_reader_message(file_reader *reader) {

@@ -5,7 +5,7 @@
 #ifndef MSGCON_FILES_READER_H
 #define MSGCON_FILES_READER_H
 
-#include "base/buffer.h"
+#include "system/system.h"
 
 typedef struct file_reader file_reader;
 
@@ -33,6 +33,12 @@ file_step file_reader_next(file_reader *reader, lmsg_slice *block);
 
 /* The same, but never waits. */
 file_step file_reader_poll(file_reader *reader, lmsg_slice *block);
+
+/* Opens a large regular file once more, for reading by offset. LMSG_NO_FILE for any other. */
+lmsg_file file_reader_reopen(file_reader *reader);
+
+/* Where the last block starts in the file. False unless it is known to lie there as it is. */
+bool file_reader_locate(const file_reader *reader, lmsg_slice block, uint64_t *offset);
 
 /* After FAILED, the path and the cause. After END, a notice for the user (the file ends in the
  * middle of a line, the game had crashed) or "". */

@@ -24,11 +24,14 @@ bool recorded_lines(const char *path, lmsg_buffer *lines, lmsg_buffer *message) 
     lmsg_recorder_file *file = lmsg_recorder_file_open(path, message);
     lmsg_snapshot snapshot = {0};
     const bool taken = file && lmsg_snapshot_take(file, 0, &snapshot, message);
-    if (taken) {
+    const bool salvaged = file && !taken && lmsg_snapshot_salvage(file, &snapshot);
+    if (taken || salvaged) {
         const lmsg_game *game = lmsg_recorder_file_game(file);
         append_lines(game, &snapshot, lines);
+        lmsg_buffer_append_text(message, salvaged ? ", so lines may be missing" : "");
         if (snapshot.state == LMSG_GAME_CRASHED || snapshot.state == LMSG_GAME_STOPPED) {
-            lmsg_buffer_printf(message, "%s %u %s", game->name, (unsigned)game->pid,
+            lmsg_buffer_printf(message, "%s%s %u %s", salvaged ? "; " : "", game->name,
+                               (unsigned)game->pid,
                                snapshot.state == LMSG_GAME_CRASHED ? "crashed" : "is stopped");
         }
     }

@@ -2,7 +2,7 @@
 #include "model/spool.h"
 
 #include "base/allocate.h"
-#include "base/buffer.h"
+#include "system/system.h"
 
 #include <uv.h>
 
@@ -76,10 +76,37 @@ static int transfer(const spool *self, uint64_t position, char *bytes, size_t le
     return 0;
 }
 
-uint64_t spool_append(spool *self, lmsg_slice bytes) {
+static int write_at(const spool *self, uint64_t position, lmsg_slice bytes) {
     char *const data = (char *)(uintptr_t)bytes.data; /* libuv's buffers are not const */
+    return transfer(self, position, data, bytes.length, true);
+}
+
+static void advance(spool *self, size_t length) {
+    self->end += length;
+    if (self->end - self->oldest > self->limit) {
+        self->oldest = self->end - self->limit;
+    }
+}
+
+/* It leaves no hole, since a ring that a full disk has made smaller must be able to wrap. */
+bool spool_reserve(spool *self, size_t length, uint64_t *position) {
+    *position = self->end;
+    if (self->file >= 0 && self->end < self->limit &&
+        lmsg_file_reserve((lmsg_file)uv_get_osfhandle(self->file), self->end,
+                          LMSG_MIN(length, self->limit - self->end)) != 0) {
+        return false;
+    }
+    advance(self, length);
+    return true;
+}
+
+bool spool_fill(const spool *self, uint64_t position, lmsg_slice bytes) {
+    return position >= self->oldest && write_at(self, position, bytes) == 0;
+}
+
+uint64_t spool_append(spool *self, lmsg_slice bytes) {
     const uint64_t position = self->end;
-    int error = transfer(self, position, data, bytes.length, true);
+    int error = write_at(self, position, bytes);
     while (error && self->file >= 0) {
         self->error = error;
         if (position < self->limit && position >= SPOOL_MEMORY_LIMIT) {
@@ -87,13 +114,11 @@ uint64_t spool_append(spool *self, lmsg_slice bytes) {
         } else {
             move_to_memory(self);
         }
-        error = transfer(self, position, data, bytes.length, true);
+        error = write_at(self, position, bytes);
     }
-    self->end += bytes.length;
+    advance(self, bytes.length);
     if (error) {
         self->oldest = self->end;
-    } else if (self->end - self->oldest > self->limit) {
-        self->oldest = self->end - self->limit;
     }
     return position;
 }

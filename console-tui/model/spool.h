@@ -28,6 +28,10 @@ void spool_close(spool *self);
 /* Returns the position of the bytes, which lies below `oldest` if they could not be kept. */
 uint64_t spool_append(spool *self, lmsg_slice bytes);
 
+/* The same in two steps, between which others may append. Either fails if the disk is full. */
+bool spool_reserve(spool *self, size_t length, uint64_t *position);
+bool spool_fill(const spool *self, uint64_t position, lmsg_slice bytes);
+
 bool spool_read(const spool *self, uint64_t position, char *to, size_t length);
 
 #endif

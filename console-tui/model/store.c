@@ -4,7 +4,7 @@
 #include "base/allocate.h"
 
 void store_open(store *self, const char *spool_folder, uint64_t spool_limit) {
-    *self = (store){0};
+    *self = (store){.loan.file = LMSG_NO_FILE};
     spool_open(&self->spool, spool_folder, spool_limit);
 }
 
@@ -25,6 +25,7 @@ void store_close(store *self) {
     lmsg_buffer_free(&self->cached_text);
     lmsg_buffer_free(&self->line_text);
     kinds_free(&self->kinds);
+    loan_close(&self->loan);
     spool_close(&self->spool);
 }
 
@@ -49,6 +50,20 @@ static void drop_overwritten(store *self) {
 static void *copy_of(const void *bytes, size_t size) {
     void *copy = lmsg_reallocate(NULL, size);
     return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+static void put_away(store *self, chunk *full) {
+    const lmsg_slice text = lmsg_buffer_slice(&self->open_text);
+    full->ticket = loan_take(&self->loan, text);
+    full->ticket.is_out =
+        full->ticket.is_out && spool_reserve(&self->spool, text.length, &full->position);
+    if (full->ticket.is_out) {
+        self->borrowed_end = self->spool.end;
+    } else {
+        full->position = spool_append(&self->spool, text);
+    }
+    lmsg_buffer_clear(&self->open_text);
+    drop_overwritten(self);
 }
 
 /* The full-sized arrays pass from one open chunk to the next; a sealed one gets exact copies. */
@@ -76,9 +91,7 @@ static chunk *open_next(store *self, chunk *full) {
         next->offsets = full->offsets;
         full->signatures = signatures;
         full->offsets = offsets;
-        full->position = spool_append(&self->spool, lmsg_buffer_slice(&self->open_text));
-        lmsg_buffer_clear(&self->open_text);
-        drop_overwritten(self);
+        put_away(self, full);
     }
     return next;
 }
@@ -101,6 +114,7 @@ const kind *store_add(store *self, origin *from, const lmsg_record *record, bool
         self->refused++;
         return NULL;
     }
+    loan_follow(&self->loan, record->line, open->size);
     memcpy(text, record->line.data, record->line.length);
     text[record->line.length] = '\n';
     self->open_text.length += record->line.length + 1;
@@ -125,11 +139,17 @@ size_t store_chunk_index(const store *self, uint64_t line) {
     return low;
 }
 
-static lmsg_slice load(const store *self, lmsg_buffer *into, uint64_t position, size_t length) {
+/* Borrowed text can only be loaded whole. */
+static lmsg_slice load(store *self, lmsg_buffer *into, const chunk *of, uint32_t start,
+                       uint32_t end) {
     lmsg_buffer_clear(into);
-    char *text = lmsg_buffer_reserve(into, length);
-    if (text && spool_read(&self->spool, position, text, length)) {
-        into->length = length;
+    char *text = lmsg_buffer_reserve(into, end - start);
+    if (text &&
+        (of->ticket.is_out ? loan_read(&self->loan, of->ticket, text, of->size)
+                           : spool_read(&self->spool, of->position + start, text, end - start))) {
+        into->length = end - start;
+    } else if (text && of->ticket.is_out) {
+        self->changed_end = LMSG_MAX(self->changed_end, of->position + of->size);
     }
     return lmsg_buffer_slice(into);
 }
@@ -144,9 +164,41 @@ lmsg_slice store_chunk_text(store *self, const chunk *of) {
     }
     if (of != self->cached) {
         self->cached = of;
-        load(self, &self->cached_text, of->position, of->size);
+        load(self, &self->cached_text, of, 0, of->size);
     }
     return lmsg_buffer_slice(&self->cached_text);
+}
+
+/* Text that cannot be written stays borrowed. */
+static void give_back(store *self, chunk *borrowed) {
+    const lmsg_slice text = store_chunk_text(self, borrowed);
+    if (text.length > 0 && spool_fill(&self->spool, borrowed->position, text)) {
+        borrowed->ticket.is_out = false;
+    }
+}
+
+void store_settle(store *self, uint64_t deadline) {
+    bool needs_file = false;
+    for (size_t i = self->chunk_count; i-- > 0 && self->changed_end <= self->spool.oldest;) {
+        chunk *each = self->chunks[i];
+        if (each->ticket.is_out && each->position < self->borrowed_end) {
+            if (lmsg_clock_steady_ns() > deadline) {
+                return;
+            }
+            give_back(self, each);
+            self->borrowed_end = each->position;
+        }
+        needs_file |= each->ticket.is_out;
+    }
+    if (self->changed_end > self->spool.oldest) {
+        self->spool.oldest = self->changed_end;
+        drop_overwritten(self);
+    } else {
+        self->borrowed_end = 0;
+        if (!needs_file) {
+            loan_close(&self->loan);
+        }
+    }
 }
 
 const kind *store_kind_of(const store *self, uint64_t line) {
@@ -161,12 +213,10 @@ const kind *store_read(store *self, uint64_t line, lmsg_record *record) {
     const chunk *in = self->chunks[store_chunk_index(self, line)];
     const uint32_t index = (uint32_t)(line - in->first_line);
     lmsg_slice text;
-    if (in == self->cached || is_open(self, in)) {
+    if (in == self->cached || is_open(self, in) || in->ticket.is_out) {
         text = chunk_line(in, store_chunk_text(self, in), index);
     } else {
-        const uint32_t start = in->offsets[index];
-        text =
-            load(self, &self->line_text, in->position + start, chunk_offset(in, index + 1) - start);
+        text = load(self, &self->line_text, in, in->offsets[index], chunk_offset(in, index + 1));
     }
     return lmsg_record_parse(text, record) ? store_kind(self, in, index) : NULL;
 }

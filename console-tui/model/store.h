@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "model/kinds.h"
+#include "model/loan.h"
 #include "model/spool.h"
 
 enum {
@@ -40,6 +41,7 @@ typedef struct chunk_marks {
 typedef struct chunk {
     uint64_t first_line;
     uint64_t position; /* in the spool */
+    loan_ticket ticket;
     uint32_t count;
     uint32_t size;
     line_signature *signatures;
@@ -50,7 +52,10 @@ typedef struct chunk {
 typedef struct store {
     kind_table kinds;
     spool spool;
-    chunk **chunks; /* the last one is open: its text is still in memory */
+    loan loan;
+    uint64_t borrowed_end; /* the spool has yet to get borrowed text that lies before here */
+    uint64_t changed_end;  /* borrowed text that ends here was gone from its file */
+    chunk **chunks;        /* the last one is open: its text is still in memory */
     size_t chunk_count;
     size_t chunk_capacity;
     uint64_t first_line; /* those before it made way for newer ones */
@@ -67,6 +72,14 @@ void store_close(store *self);
 
 /* Copies the record's line. Returns its kind, or null if memory ran out. */
 const kind *store_add(store *self, origin *from, const lmsg_record *record, bool own_command);
+
+/* Copies borrowed text into the spool, the newest first. If the file has changed, it drops the
+ * lines that are gone and all before them. */
+void store_settle(store *self, uint64_t deadline);
+
+static inline bool store_is_settled(const store *self) {
+    return self->borrowed_end == 0 && self->changed_end <= self->spool.oldest;
+}
 
 /* The index of the chunk that holds a stored line. */
 size_t store_chunk_index(const store *self, uint64_t line);

@@ -65,7 +65,7 @@ static void draw(console *self) {
     terminal_show(&self->canvas);
     uv_update_time(&self->loop);
     self->drawn_ms = uv_now(&self->loop);
-    if (view_is_unsettled(self)) {
+    if (view_is_unsettled(self) || !store_is_settled(&self->store)) {
         console_wake(self);
     }
 }
@@ -112,6 +112,8 @@ static void on_idle(uv_idle_t *worker) {
     const bool saving = log_continue_export(self);
     if (settle_view(self) || reading || seeking || saving) {
         console_redraw(self, true);
+    } else if (!store_is_settled(&self->store)) {
+        store_settle(&self->store, console_deadline());
     } else {
         uv_idle_stop(worker);
         draw(self);

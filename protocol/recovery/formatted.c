@@ -70,7 +70,8 @@ typedef struct line_run {
     size_t offset;
     uint64_t first_seq;
     uint64_t count;
-    uint64_t highest_seq; /* of the whole text */
+    uint64_t opening_seq; /* these two are of the whole text */
+    uint64_t highest_seq;
     lmsg_slice last_frame;
 } line_run;
 
@@ -93,6 +94,7 @@ static line_run find_last_run(lmsg_slice text) {
             run.count = 0;
         }
         run.count++;
+        run.opening_seq = run.opening_seq ? run.opening_seq : seq;
         run.highest_seq = LMSG_MAX(run.highest_seq, seq);
         run.last_frame = lmsg_slice_split(&columns, '\t');
     }
@@ -111,6 +113,17 @@ static bool runs_are_sound(const line_run *head, const line_run *circle, uint64_
            next_seq <= INT64_MAX;
 }
 
+/* The head and the circle each get back the line end that they had, so that damage joins no lines
+ * across them. */
+static void restore_line_ends(lmsg_buffer *lines, size_t head_length) {
+    const size_t ends[] = {head_length, lines->length};
+    for (size_t i = 0; i < LMSG_COUNT_OF(ends); i++) {
+        if (ends[i] > 0) {
+            lines->data[ends[i] - 1] = '\n';
+        }
+    }
+}
+
 bool lmsg_formatted_read(lmsg_recorder_file *file, const lmsg_checkpoint *checkpoint,
                          lmsg_snapshot *snapshot, uint64_t *frame) {
     lmsg_buffer *lines = &snapshot->lines;
@@ -125,10 +138,21 @@ bool lmsg_formatted_read(lmsg_recorder_file *file, const lmsg_checkpoint *checkp
     }
 
     const size_t head_length = (size_t)checkpoint->history.head_length;
+    if (head_length + reused > lines->length) { /* the file has shrunk */
+        lmsg_buffer_clear(lines);
+        return lmsg_recorder_file_fail(file, LMSG_FAULT_SHORT);
+    }
+    if (file->salvaging) {
+        restore_line_ends(lines, head_length);
+    }
     const lmsg_slice text = lmsg_buffer_slice(lines);
     const line_run head = find_last_run(lmsg_slice_first(text, head_length));
     const line_run circle = find_last_run(lmsg_slice_after(text, head_length + reused));
     if (!runs_are_sound(&head, &circle, checkpoint->next_seq)) {
+        /* For salvage: all the text is kept, whatever it is. */
+        snapshot->gap_offset = head_length;
+        snapshot->gap_from = head.highest_seq + 1;
+        snapshot->gap_count = circle.opening_seq - LMSG_MIN(snapshot->gap_from, circle.opening_seq);
         return lmsg_recorder_file_fail(file, LMSG_FAULT_DAMAGED);
     }
     lmsg_slice_to_u64(circle.count > 0 ? circle.last_frame : head.last_frame, frame);

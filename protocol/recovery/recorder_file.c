@@ -11,7 +11,8 @@
 #define OFFSET_LIMIT (UINT64_C(1) << 40)
 
 bool lmsg_recorder_file_fail(lmsg_recorder_file *file, lmsg_fault fault) {
-    if (!file->fault) {
+    const bool is_damage = fault == LMSG_FAULT_DAMAGED || fault == LMSG_FAULT_SHORT;
+    if (!file->fault && !(file->salvaging && is_damage)) {
         file->fault = fault;
     }
     return !file->fault;
@@ -27,18 +28,19 @@ static bool check_call(lmsg_recorder_file *file, int error) {
 
 static bool holds(lmsg_recorder_file *file, uint64_t offset, uint64_t size) {
     const bool inside = offset <= file->size && size <= file->size - offset;
-    return lmsg_recorder_file_fail(file, inside ? LMSG_FAULT_NONE : LMSG_FAULT_SHORT);
+    return lmsg_recorder_file_fail(file, inside ? LMSG_FAULT_NONE : LMSG_FAULT_SHORT) && inside;
 }
 
 bool lmsg_recorder_file_read(lmsg_recorder_file *file, uint64_t offset, void *bytes, size_t size) {
-    if (holds(file, offset, size)) {
+    const bool inside = holds(file, offset, size);
+    if (inside) {
         if (file->pages) {
             memcpy(bytes, (const char *)file->pages + offset, size);
         } else {
             check_call(file, lmsg_file_read(file->file, offset, bytes, size));
         }
     }
-    if (file->fault) {
+    if (file->fault || !inside) {
         memset(bytes, 0, size);
     }
     return !file->fault;
@@ -46,6 +48,7 @@ bool lmsg_recorder_file_read(lmsg_recorder_file *file, uint64_t offset, void *by
 
 bool lmsg_recorder_file_append(lmsg_recorder_file *file, uint64_t offset, uint64_t size,
                                lmsg_buffer *out) {
+    size = file->salvaging ? LMSG_MIN(size, file->size - LMSG_MIN(offset, file->size)) : size;
     if (size == 0 || !holds(file, offset, size)) {
         return !file->fault;
     }

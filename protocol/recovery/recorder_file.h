@@ -26,6 +26,7 @@ struct lmsg_recorder_file {
     void *pages; /* all `size` bytes, or null */
     bool locked; /* also true between lmsg_stop marking it exited and closing it */
     lmsg_fault fault;
+    bool salvaging; /* damage is no fault; past the end, reads give zeros and appends stop */
     int system_error;
     lmsg_game game;
     lmsg_recorder_header header; /* as it was on opening, without the checkpoints */

@@ -31,8 +31,8 @@ static bool read_all(lmsg_recorder_file *file, lmsg_pending *pending, lmsg_snaps
     } while (++attempts < COPY_ATTEMPTS && was_overrun(snapshot, &checkpoint.history));
 
     snapshot->provisional_offset = snapshot->lines.length;
-    snapshot->provisional_seq = checkpoint.next_seq;
-    snapshot->next_seq = checkpoint.next_seq;
+    snapshot->provisional_seq = snapshot->next_seq =
+        LMSG_MIN(checkpoint.next_seq, (uint64_t)INT64_MAX);
     return lmsg_pending_format(file, pending, &checkpoint, frame, snapshot);
 }
 
@@ -77,6 +77,17 @@ bool lmsg_snapshot_take(lmsg_recorder_file *file, uint64_t from, lmsg_snapshot *
         keep_from(snapshot, from);
     }
     return !file->fault;
+}
+
+bool lmsg_snapshot_salvage(lmsg_recorder_file *file, lmsg_snapshot *snapshot) {
+    lmsg_buffer ignored = {0};
+    const bool has_history = file->header.history_offset + file->header.history_size <= file->size;
+    file->salvaging =
+        has_history && (file->fault == LMSG_FAULT_DAMAGED || file->fault == LMSG_FAULT_SHORT);
+    const bool taken = file->salvaging && lmsg_snapshot_take(file, 0, snapshot, &ignored);
+    file->salvaging = false;
+    lmsg_buffer_free(&ignored);
+    return taken;
 }
 
 void lmsg_snapshot_free(lmsg_snapshot *snapshot) {

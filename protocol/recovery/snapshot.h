@@ -28,6 +28,12 @@ typedef struct lmsg_snapshot {
  * path and the cause (damaged, cut short, no memory) are appended to `error`. */
 bool lmsg_snapshot_take(lmsg_recorder_file *file, uint64_t from, lmsg_snapshot *snapshot,
                         lmsg_buffer *error);
+
+/* Once taking one has failed: gives what is left of a recorder that is damaged, as a wild write in
+ * its game may have made it. Lines may then be missing, out of order, or no records. False if it
+ * failed for another cause, or was cut short before its history ends. */
+bool lmsg_snapshot_salvage(lmsg_recorder_file *file, lmsg_snapshot *snapshot);
+
 void lmsg_snapshot_free(lmsg_snapshot *snapshot);
 
 #endif

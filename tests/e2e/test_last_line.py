@@ -114,7 +114,7 @@ def test_a_copy_made_while_the_game_runs_holds_its_lines(world):
     [
         (lambda data: data[:8] + (7).to_bytes(4, "little") + data[12:], "version 7"),
         (lambda data: data[:20000], "cut short"),
-        (lambda data: data.replace(b"Z\t2\t", b"Z\tx\t"), "damaged"),
+        (lambda data: data.replace(b"torrent", b"tor\x1bent"), "damaged"),
     ],
 )
 def test_a_recorder_that_cannot_be_read_is_refused_by_name(world, spoil, cause):
@@ -124,3 +124,14 @@ def test_a_recorder_that_cannot_be_read_is_refused_by_name(world, spoil, cause):
         dump = world.msgcon("dump", *choice)
         assert (dump.returncode, dump.stdout) == (2, "")
         assert str(recorder) in dump.stderr and cause in dump.stderr
+
+
+def test_a_wild_write_costs_only_the_lines_that_it_hit(world):
+    recorder = Torrent(world, 1, lines=5).run().process.recorder
+    whole = world.msgcon("dump", "--raw").stdout.splitlines()
+    recorder.write_bytes(recorder.read_bytes().replace(b"Z\t2\t", b"\xdd" * 4))
+    dump = world.msgcon("dump", "--raw")
+    assert dump.stdout.splitlines() == whole[:1] + whole[2:] and len(whole) > 5
+    assert dump.returncode == 2 and f"{recorder}: the recorder is damaged" in dump.stderr
+    count = world.msgcon("dump", "--count")
+    assert (count.returncode, count.stdout) == (2, f"{len(whole) - 1}\n")

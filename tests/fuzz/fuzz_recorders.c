@@ -96,6 +96,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         lmsg_snapshot_free(&snapshot);
     } else {
         REQUIRE(error.length > 0);
+        if (file && lmsg_snapshot_salvage(file, &snapshot)) {
+            check_snapshot(&snapshot);
+            lmsg_snapshot_free(&snapshot);
+        }
     }
     lmsg_recorder_file_close(file);
     lmsg_buffer_free(&error);

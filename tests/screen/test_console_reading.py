@@ -1,6 +1,9 @@
 """Moving through a log, and how its lines are shown."""
 import json
+import subprocess
 
+import pytest
+from harness import wait_for
 from logs import expect_selected, numbered, record, row_of
 
 
@@ -113,3 +116,16 @@ def test_past_the_spool_limit_the_oldest_lines_go_and_it_says_so(world, opened):
     terminal.press("Home")
     expect_selected(terminal, r"line 3\d{4}$")
     assert not list((world.path / "cache/msgcon").iterdir())
+
+
+@pytest.mark.parametrize("start, line_end", [("", "\n"), ("\ufeff", "\n"), ("", "\r\n")])
+def test_a_large_file_outlives_being_overwritten(world, opened, start, line_end):
+    lines = [record(n, f"line {n}", ms=n).replace("\n", line_end) for n in range(1, 150_001)]
+    terminal = opened([start, *lines])
+    terminal.expect("150,000 lines", "line 150000$")
+    path = world.path / "test.log"
+    listing = ["ls", "-l", f"/proc/{terminal.pid()}/fd"]
+    wait_for(lambda: b"test.log" not in subprocess.run(listing, capture_output=True).stdout)
+    path.write_text("")
+    terminal.type("f/line \\d*0000$/\r")
+    terminal.expect("15 of 150,000 shown", "line 10000$", "line 80000$", without="dropped")

@@ -14,6 +14,10 @@ void file_open(console *owner, const char *path) {
     }
     if (!added || !added->reader) {
         console_end(owner, EXIT_USAGE, lmsg_buffer_text(&error));
+    } else if (owner->source_count == 1) {
+        owner->store.loan.file = file_reader_reopen(added->reader);
+    } else {
+        loan_close(&owner->store.loan); /* the lines of several files are shuffled together */
     }
     lmsg_buffer_free(&error);
 }
@@ -34,6 +38,9 @@ static void finish(source *self, bool failed) {
     games_note(self, NOTE_NOTICE, failed ? LEVEL_ERROR : LEVEL_WARN, lmsg_slice_of(message));
     file_reader_close(self->reader);
     self->reader = NULL;
+    if (store_is_settled(&self->console->store)) {
+        loan_close(&self->console->store.loan); /* nothing was borrowed */
+    }
     self->lane.state = LANE_ENDED;
 }
 
@@ -47,7 +54,12 @@ static bool read_block(source *self) {
     }
     source_name(self, file_reader_name(self->reader));
     if (step == FILE_STEP_BLOCK) {
+        loan *lent = &self->console->store.loan;
+        if (file_reader_locate(self->reader, block, &lent->block_offset)) {
+            lent->block = block;
+        }
         source_take(self, block);
+        lent->block = (lmsg_slice){0};
     } else {
         finish(self, step == FILE_STEP_FAILED);
     }

@@ -60,7 +60,9 @@ static void draw_losses(const store *lines, pen *to) {
     if (lines->first_line > 0) {
         pen_printf(to, INK_WARN, "oldest %s dropped", count_in_brief(lines->first_line).text);
         pen_printf(to, INK_FAINT, " (%s)  ",
-                   lines->spool.error ? uv_strerror(lines->spool.error) : "spool full");
+                   lines->changed_end > 0 ? "the file changed"
+                   : lines->spool.error   ? uv_strerror(lines->spool.error)
+                                          : "spool full");
     }
     if (lines->refused > 0) {
         pen_printf(to, INK_ERROR, "no memory for %s lines  ", count_in_full(lines->refused).text);

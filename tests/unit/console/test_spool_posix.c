@@ -21,7 +21,12 @@ static uint64_t fill_and_check(const char *folder, rlim_t disk) {
     spool_open(&ring, folder, UINT64_C(1) << 32);
     for (int i = 0; i < 170; i++) {
         memset(block, i, sizeof block);
-        spool_append(&ring, (lmsg_slice){block, sizeof block});
+        uint64_t position;
+        if (i % 3 != 0 && spool_reserve(&ring, sizeof block, &position)) {
+            assert_true(spool_fill(&ring, position, (lmsg_slice){block, sizeof block}));
+        } else {
+            spool_append(&ring, (lmsg_slice){block, sizeof block});
+        }
     }
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
     assert_int_not_equal(ring.error, 0);

@@ -132,6 +132,18 @@ static void lines_overwritten_during_a_copy_have_aged_out(void **state) {
     assert_string_equal(read_from(0), "1 2 [3+5] 8 9 " PENDING);
 }
 
+static const char *salvage(void) {
+    lmsg_snapshot snapshot;
+    lmsg_recorder_file *file = lmsg_recorder_file_open(path, &said);
+    assert_false(lmsg_snapshot_take(file, 0, &snapshot, &said));
+    assert_true(lmsg_snapshot_salvage(file, &snapshot));
+    lmsg_recorder_file_close(file);
+    lmsg_buffer_clear(&said);
+    sum_up(&snapshot);
+    lmsg_snapshot_free(&snapshot);
+    return lmsg_buffer_text(&said);
+}
+
 static void missing_or_broken_lines_are_damage(void **state) {
     (void)state;
     forged cases[] = {usual(), usual(), usual(), usual(), usual(), usual()};
@@ -141,10 +153,29 @@ static void missing_or_broken_lines_are_damage(void **state) {
     cases[3].next_seq++;
     cases[4].sites.length--;
     cases[5].rings[1].length -= 8;
+    const char *const left[] = {
+        "2 [3+4] 7 8 9 " PENDING,
+        "1 2 [3+3] 6 8 9 " PENDING,
+        "1 2 [3+4] 7 8 9 " PENDING,
+        "1 2 [3+4] 7 8 9 | 11 first... 12 second.. 13 third... ",
+        ("1 2 [3+4] 7 8 9 | 10 [message from unknown site 0] 11 [message from unknown site 0] "
+         "12 [message from unknown site 0] "),
+        "1 2 [3+4] 7 8 9 | 10 first... 11 second.. ",
+    };
     for (size_t i = 0; i < LMSG_COUNT_OF(cases); i++) {
         write_recorder(cases[i]);
         assert_string_equal(read_from(0), ": the recorder is damaged");
+        assert_string_equal(salvage(), left[i]);
     }
+}
+
+static void a_counter_that_points_past_the_end_costs_no_line(void **state) {
+    (void)state;
+    const uint32_t wrong = 1000;
+    write_recorder(usual());
+    overwrite(offsetof(lmsg_recorder_header, ring_count), (lmsg_slice){(const char *)&wrong, 4});
+    overwrite(offsetof(lmsg_recorder_header, sites_length), LMSG_SLICE("\x7f\x7f\x7f\x7f\x7f"));
+    assert_string_equal(salvage(), "1 2 [3+4] 7 8 9 " PENDING);
 }
 
 static void a_file_cut_anywhere_is_refused(void **state) {
@@ -211,6 +242,7 @@ int main(void) {
         cmocka_unit_test(drops_that_no_record_counts_yet_come_last),
         cmocka_unit_test(lines_overwritten_during_a_copy_have_aged_out),
         cmocka_unit_test(missing_or_broken_lines_are_damage),
+        cmocka_unit_test(a_counter_that_points_past_the_end_costs_no_line),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(a_file_cut_while_it_is_open_is_refused),
         cmocka_unit_test(an_unknown_version_is_refused_by_its_number),
