@@ -10,6 +10,7 @@ import shutil
 import signal
 import statistics
 import struct
+import subprocess
 import termios
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -17,8 +18,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bench_reading import LARGE, LNAV_ROUNDS, SMALL, lnav_command, write_log
-from measure import ENGINE_STUB, MSGCON, ROUNDS, Place, Table
-from measure import medians, percentile, program, running, scratch, seconds
+from measure import ENGINE_STUB, MSGCON, ROUNDS, Figures, Place, Table
+from measure import median_figures, percentile, program, running, scratch, seconds
 
 ROWS: int = 40
 REPAINT: bytes = b"\x0c"
@@ -77,6 +78,10 @@ class Console:
             samples.append((time.perf_counter() - start) * 1000)
         return samples
 
+    def holds(self, path: Path) -> bool:
+        listing = subprocess.run(["ls", "-l", f"/proc/{self.pid}/fd"], capture_output=True)
+        return bytes(path) in listing.stdout
+
     def heap_megabytes(self) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(status.split("RssAnon:")[1].split()[0]) * 1024 / 1e6
@@ -106,21 +111,29 @@ def await_index(screen: Console, count: int) -> None:
 
 
 def opening(table: Table, place: Place, log: Path, count: int) -> None:
-    def ours() -> float:
+    def ours() -> Figures:
         start = time.perf_counter()
         with console(place, "open", str(log)) as screen:
             await_index(screen, count)
-            return time.perf_counter() - start
+            indexed = time.perf_counter() - start
+            while screen.holds(log):
+                screen.drain(0.02)
+            return {"indexed": indexed, "copied": time.perf_counter() - start}
 
-    what = f"open until fully indexed, {count:,} lines"
-    if not shutil.which("lnav"):
-        table.row(what, ours(), "s")
-        table.skip("the same beside lnav", "lnav is not installed")
-        return
     lnav, env = [*lnav_command(place), "-q", str(log)], {**place.env, "HOME": str(place.path)}
-    times = medians({"ours": ours, "lnav": lambda: seconds(lnav, env)}, LNAV_ROUNDS)
-    bound = 1 / 3 if count == LARGE else None
-    table.versus(what, times["ours"], "lnav", times["lnav"], "s", at_most=bound)
+    trials = {"ours": ours}
+    if shutil.which("lnav"):
+        trials["lnav"] = lambda: {"indexed": seconds(lnav, env)}
+    times = median_figures(trials, LNAV_ROUNDS)
+    what, indexed = f"open until fully indexed, {count:,} lines", times["ours"]["indexed"]
+    if "lnav" in times:
+        bound = 1 / 3 if count == LARGE else None
+        table.versus(what, indexed, "lnav", times["lnav"]["indexed"], "s", at_most=bound)
+    else:
+        table.row(what, indexed, "s")
+        table.skip("the same beside lnav", "lnav is not installed")
+    if count == LARGE:
+        table.row("the same, until the spool has its copy", times["ours"]["copied"], "s")
 
 
 def changing_the_view(table: Table, screen: Console) -> None:

@@ -2,10 +2,12 @@
 import json
 import subprocess
 
-from measure import Place, Table, figures, median_figures, parse_figures, program, running, scratch
+from measure import Figures, Place, Table
+from measure import figures, median_figures, parse_figures, program, running, scratch
 
 GAME: str = program("control_posix")
 COMMANDS: int = 1_000_000
+FLOOD_ROUNDS: int = 3
 
 
 def bus(table: Table, place: Place) -> None:
@@ -16,13 +18,17 @@ def bus(table: Table, place: Place) -> None:
     table.row("lmsg_frame with a listener and nothing to do", times["idle"], "ns", at_most=30)
 
 
-def budget(table: Table, place: Place) -> None:
+def flooded_frames(place: Place) -> Figures:
     request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "exec", "params": {"line": "count"}})
     with running([GAME, str(COMMANDS)], place.env, stdout=subprocess.PIPE) as game:
         assert game.stdout and game.stdout.readline()
         socket = str(place.runtime / f"control.{game.pid}.sock")
         figures([program("commands_client_posix"), "pipeline", str(COMMANDS), request, socket])
-        times = parse_figures(game.stdout.read().decode())
+        return parse_figures(game.stdout.read().decode())
+
+
+def budget(table: Table, place: Place) -> None:
+    times = median_figures({"frames": lambda: flooded_frames(place)}, FLOOD_ROUNDS)["frames"]
     for key in ("p50", "p99"):
         table.row(f"a 2 ms budget under a million commands, {key}", times[key], "ms", at_most=2.5)
 

@@ -99,12 +99,13 @@ def tailed_game(
 def deliver(
     place: Place, kind: str, lines: int, threads: int = 1, style: Sequence[str] = ("--raw",)
 ) -> Figures:
-    """The clock stops when tail has written the last line and exited."""
+    """The clock stops at tail's notice that the game has exited, which follows its last line."""
     trial = [kind, str(lines), str(threads)]
     with tailed_game(place, trial, subprocess.DEVNULL, style) as (game, tail):
-        tail.wait()
+        assert game.stdout and tail.stderr
+        notice = tail.stderr.readline()
         ended = time.monotonic()
-        assert game.stdout
+        assert b"exited" in notice, notice
         result = parse_figures(game.stdout.read().decode())
     return {**result, "rate": lines / (ended - result["began"]) / 1e6}
 
@@ -153,6 +154,10 @@ def bench_delivery(place: Place, peers: Peers) -> None:
             compare(table, results, what, "rate", "M/s", at_least=factor)
         compare(table, results, what, "rate", "M/s", "spdlog", at_least=3)
         compare(table, results, f"{name}, the game's CPU a line", "cpu", "ns", at_most=1 / 3)
+    names = {"publish": "typed messages of three fields", "write": "lmsg_write of 60 bytes"}
+    results = median_figures({kind: partial(deliver, place, kind, MANY_LINES) for kind in names})
+    for kind, name in names.items():
+        table.row(f"{name}, {MANY_LINES:,} lines", results[kind]["rate"], "M/s")
 
 
 def bench_threads(place: Place, _: Peers) -> None:
@@ -176,6 +181,7 @@ def bench_footprint(place: Place, peers: Peers) -> None:
     table = Table("A quiet game")
     compare(table, results, "idle CPU", "cpu", "% of a core", at_most=1 / 20)
     table.row("libmsg's memory, idle with 4 threads", results["C"]["memory"], "MB", at_most=16)
+    compare(table, results, "a new thread's first call", "first", "us")
     table.row("lmsg_start", results["C"]["start"], "ms", at_most=5)
     table.row("from the call to tail's output, p99", results["latency"]["p99"], "ms", at_most=12)
 

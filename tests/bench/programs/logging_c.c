@@ -39,14 +39,18 @@ static void log_times(void) {
     }
 }
 
-static void own_trial(const char *name) {
+static void own_trial(int count, char **words) {
+    const char *name = count > 1 ? words[1] : "";
     if (strcmp(name, "interfaces") == 0) {
-        time_calls("log", simple_calls, BURST, WARM_SAMPLES);
-        time_calls("publish", publish_calls, BURST, WARM_SAMPLES);
-        time_calls("write", write_calls, BURST, WARM_SAMPLES);
+        time_calls("log", simple_calls, BURST);
+        time_calls("publish", publish_calls, BURST);
+        time_calls("write", write_calls, BURST);
         time_loop("frame", frame_calls, 2000000);
     } else if (strcmp(name, "latency") == 0) {
         log_times();
+    } else if (count == 4) {
+        flood(strcmp(name, "publish") == 0 ? publish_calls : write_calls, atoi(words[2]),
+              atoi(words[3]));
     }
 }
 

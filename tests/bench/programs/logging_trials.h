@@ -15,8 +15,8 @@
 enum {
     BURST = 20, /* warm calls are timed in bursts, since reading the clock costs more than one */
     BURST_INTERVAL_NS = 100000,
-    WARM_SAMPLES = 2000,
-    COLD_SAMPLES = 500,
+    SAMPLES = 2000,
+    CLOCK_STEP_NS = 10,
     EVICTION_BYTES = 8 << 20,
     THREAD_LIMIT = 64,
 };
@@ -84,23 +84,25 @@ static void sample_calls(calls_function *volatile calls, int burst, double *samp
         }
         const double start = now_ns();
         calls(burst);
-        samples[i] = now_ns() - start;
+        /* Some processors' clocks move in steps as long as a call. Spreading the samples evenly
+         * over a step lets a percentile fall between two. */
+        samples[i] = now_ns() - start + (i % CLOCK_STEP_NS - (CLOCK_STEP_NS - 1) / 2.0);
     }
     qsort(samples, (size_t)count, sizeof *samples, by_value);
 }
 
 /* Nanoseconds a call, less what the clock takes. */
-static void time_calls(const char *name, calls_function *calls, int burst, int count) {
-    static double samples[WARM_SAMPLES];
-    sample_calls(no_calls, BURST, samples, 101);
-    const double overhead = samples[50];
+static void time_calls(const char *name, calls_function *calls, int burst) {
+    static double samples[SAMPLES];
+    sample_calls(no_calls, BURST, samples, SAMPLES / 10);
+    const double overhead = samples[SAMPLES / 20];
     for (int round = 0; round < 20; round++) { /* touches all of the logger's queue */
         calls(1000);
         logger_flush();
     }
-    sample_calls(calls, burst, samples, count);
-    printf("%s_p50=%f %s_p99=%f\n", name, (samples[count / 2] - overhead) / burst, name,
-           (samples[count * 99 / 100] - overhead) / burst);
+    sample_calls(calls, burst, samples, SAMPLES);
+    printf("%s_p50=%f %s_p99=%f\n", name, (samples[SAMPLES / 2] - overhead) / burst, name,
+           (samples[SAMPLES * 99 / 100] - overhead) / burst);
 }
 
 static void time_loop(const char *name, calls_function *calls, int count) {
@@ -145,7 +147,24 @@ static void flood(calls_function *calls, int count, int thread_count) {
            (clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu) / count);
 }
 
+static void *time_first_call(void *user) {
+    const double start = now_ns();
+    simple_calls(1);
+    printf("first=%f\n", (now_ns() - start) / 1e3);
+    return user;
+}
+
+/* The first call of a thread that starts once the game is under way. */
+static void late_thread(void) {
+    simple_calls(1);
+    sleep_ns(500000000);
+    pthread_t thread;
+    pthread_create(&thread, NULL, time_first_call, NULL);
+    pthread_join(thread, NULL);
+}
+
 static void idle(void) {
+    late_thread();
     run_on_threads(simple_calls, 4000, 4);
     const double start = now_ns();
     const double cpu = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
@@ -165,23 +184,23 @@ static double resident_mb(void) {
 }
 
 /* `own_trial`, unless null, runs the trials that only one logger has. */
-static int run_trial(int count, char **words, void (*own_trial)(const char *name)) {
+static int run_trial(int count, char **words, void (*own_trial)(int count, char **words)) {
     const char *name = count > 1 ? words[1] : "";
     const double resident = resident_mb();
     const double start = now_ns();
     logger_start();
     printf("start=%f\n", (now_ns() - start) / 1e6);
     if (strcmp(name, "calls") == 0) {
-        time_calls("warm", simple_calls, BURST, WARM_SAMPLES);
-        time_calls("cold", simple_calls, 1, COLD_SAMPLES);
-        time_calls("mix", mix_calls, BURST, WARM_SAMPLES);
+        time_calls("warm", simple_calls, BURST);
+        time_calls("cold", simple_calls, 1);
+        time_calls("mix", mix_calls, BURST);
         time_loop("disabled", disabled_calls, 20000000);
     } else if ((strcmp(name, "simple") == 0 || strcmp(name, "mix") == 0) && count == 4) {
         flood(name[0] == 's' ? simple_calls : mix_calls, atoi(words[2]), atoi(words[3]));
     } else if (strcmp(name, "idle") == 0) {
         idle();
     } else if (own_trial) {
-        own_trial(name);
+        own_trial(count, words);
     }
     printf("memory=%f\n", resident_mb() - resident);
     logger_stop();
