@@ -183,22 +183,27 @@ bool lmsg_history_make_room(lmsg_history *history, size_t length) {
     return true;
 }
 
+char *lmsg_history_room(const lmsg_history *history, size_t length) {
+    return history->region + history->bounds.head_length +
+           position_for(history, length) % circle_size(history);
+}
+
 /* Moves the bounds over `length` more bytes, and returns a chunk that says where those lie. */
 static chunk claim(lmsg_history *history, size_t length) {
     lmsg_history_bounds *bounds = &history->bounds;
-    char *circle = history->region + bounds->head_length;
+    const chunk claimed = {.text = lmsg_history_room(history, length),
+                           .position = position_for(history, length)};
     if (history->head_is_open) {
         bounds->head_length += length;
-        return (chunk){.text = circle};
+        return claimed;
     }
-    const uint64_t position = position_for(history, length);
     if (bounds->start == bounds->end) {
-        bounds->start = position;
-    } else if (position != bounds->end) {
+        bounds->start = claimed.position;
+    } else if (claimed.position != bounds->end) {
         bounds->skip_from = bounds->end;
     }
-    bounds->end = position + length;
-    return (chunk){.text = circle + position % circle_size(history), .position = position};
+    bounds->end = claimed.position + length;
+    return claimed;
 }
 
 static bool can_extend(const chunk *lines, const char *text, size_t length) {
@@ -207,7 +212,9 @@ static bool can_extend(const chunk *lines, const char *text, size_t length) {
 
 void lmsg_history_append(lmsg_history *history, lmsg_slice lines, uint32_t count) {
     chunk added = claim(history, lines.length);
-    memcpy(added.text, lines.data, lines.length);
+    if (added.text != lines.data) {
+        memmove(added.text, lines.data, lines.length);
+    }
     const size_t fixed = history->head_is_open ? 0 : history->head_count + history->backlog_count;
     if (history->count <= fixed ||
         !can_extend(&history->chunks[history->count - 1], added.text, lines.length)) {

@@ -12,9 +12,11 @@
 #include "stream/store.h"
 #include "stream/timebase.h"
 
-/* A little under a chunk, so that the line that fills a batch seldom makes it larger than one. */
 enum {
-    BATCH_SIZE = LMSG_CHUNK_SIZE - 512
+    /* A little under a chunk, so that the line that fills a batch seldom makes it larger than one.
+     */
+    BATCH_SIZE = LMSG_CHUNK_SIZE - 512,
+    BATCH_ROOM = LMSG_CHUNK_SIZE + LMSG_CHUNK_SIZE / 4,
 };
 
 struct lmsg_pump {
@@ -51,8 +53,7 @@ lmsg_pump *lmsg_pump_create(lmsg_recorder *recorder) {
     pump->history =
         lmsg_history_create((lmsg_history_sizes){LMSG_HISTORY_SIZE, LMSG_MIB, LMSG_BACKLOG_LIMIT});
     pump->formatter = lmsg_formatter_create();
-    if (!pump->history || !pump->formatter ||
-        !lmsg_buffer_reserve(&pump->batch, 2 * (size_t)LMSG_CHUNK_SIZE)) {
+    if (!pump->history || !pump->formatter) {
         lmsg_pump_destroy(pump);
         return NULL;
     }
@@ -194,12 +195,29 @@ static void fill_batch(lmsg_pump *pump) {
 }
 
 /* False while a lossless reader holds the history back. */
+static bool make_room(const lmsg_pump *pump, size_t length) {
+    const uint64_t start = lmsg_history_get_bounds(pump->history)->start;
+    const bool made = lmsg_history_make_room(pump->history, length);
+    /* Bytes are overwritten only once the checkpoint in force has given them up. */
+    if (lmsg_history_get_bounds(pump->history)->start != start) {
+        write_checkpoint(pump);
+    }
+    return made;
+}
+
+/* A batch is written where the history will keep it, which spares a copy. It goes to the heap if
+ * that room cannot be had, or is too small. */
+static void open_batch(lmsg_pump *pump) {
+    lmsg_buffer_free(&pump->batch);
+    if (make_room(pump, BATCH_ROOM)) {
+        pump->batch = lmsg_buffer_within(lmsg_history_room(pump->history, BATCH_ROOM), BATCH_ROOM);
+    }
+}
+
 static bool store_batch(lmsg_pump *pump) {
-    if (!lmsg_history_make_room(pump->history, pump->batch.length)) {
+    if (!pump->batch.is_borrowed && !make_room(pump, pump->batch.length)) {
         return false;
     }
-    /* Bytes are overwritten only once the checkpoint in force has given them up. */
-    write_checkpoint(pump);
     const uint64_t count = pump->next_seq - lmsg_history_next_seq(pump->history);
     lmsg_history_append(pump->history, lmsg_buffer_slice(&pump->batch), (uint32_t)count);
     pump->dropped_in_history = pump->dropped_in_batch;
@@ -244,6 +262,7 @@ bool lmsg_pump_step(lmsg_pump *pump) {
         begin_pass(pump);
     }
     if (pump->batch.length == 0) {
+        open_batch(pump);
         fill_batch(pump);
     }
     const bool stored = pump->batch.length > 0;

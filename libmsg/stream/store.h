@@ -27,7 +27,11 @@ void lmsg_history_place(lmsg_history *history, char *region);
  * a lossless reader needs them, or is more than half the circle behind. */
 bool lmsg_history_make_room(lmsg_history *history, size_t length);
 
-/* Adds `count` whole lines, for which room has just been made. */
+/* Where `length` bytes go, for which room has just been made. They may be written at once. */
+char *lmsg_history_room(const lmsg_history *history, size_t length);
+
+/* Adds `count` whole lines, for which room has just been made. Those that were written into that
+ * room seldom need a copy. */
 void lmsg_history_append(lmsg_history *history, lmsg_slice lines, uint32_t count);
 
 /* Frees the backlog that no reader needs. */

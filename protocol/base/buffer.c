@@ -10,13 +10,18 @@ enum {
 };
 
 char *lmsg_buffer_grow(lmsg_buffer *buffer, size_t room) {
+    char *data = buffer->is_borrowed ? NULL : buffer->data;
+    size_t capacity = buffer->is_borrowed ? 0 : buffer->capacity;
     if (room > SIZE_MAX / 4 ||
-        !lmsg_grow(&buffer->data, &buffer->capacity,
-                   LMSG_MAX(buffer->length + room + 1, SMALLEST_CAPACITY), 1)) {
+        !lmsg_grow(&data, &capacity, LMSG_MAX(buffer->length + room + 1, SMALLEST_CAPACITY), 1)) {
         buffer->failed = true;
         return NULL;
     }
-    return buffer->data + buffer->length;
+    if (buffer->is_borrowed) {
+        memcpy(data, buffer->data, buffer->capacity);
+    }
+    *buffer = (lmsg_buffer){data, buffer->length, capacity, buffer->failed, false};
+    return data + buffer->length;
 }
 
 void lmsg_buffer_vprintf(lmsg_buffer *buffer, const char *format, va_list arguments) {
@@ -63,6 +68,6 @@ void lmsg_buffer_consume(lmsg_buffer *buffer, size_t count) {
 }
 
 void lmsg_buffer_free(lmsg_buffer *buffer) {
-    lmsg_free(buffer->data);
+    lmsg_free(buffer->is_borrowed ? NULL : buffer->data);
     *buffer = (lmsg_buffer){0};
 }

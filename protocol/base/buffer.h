@@ -13,7 +13,14 @@ typedef struct lmsg_buffer {
     size_t length;
     size_t capacity;
     bool failed;
+    bool is_borrowed; /* `data` is not its own, so growing moves it to the heap */
 } lmsg_buffer;
+
+/* An empty buffer that uses the caller's bytes for as long as they suffice. Free it all the same.
+ */
+static inline lmsg_buffer lmsg_buffer_within(char *bytes, size_t size) {
+    return (lmsg_buffer){.data = bytes, .capacity = size, .is_borrowed = true};
+}
 
 /* The slow half of lmsg_buffer_reserve. */
 char *lmsg_buffer_grow(lmsg_buffer *buffer, size_t room);

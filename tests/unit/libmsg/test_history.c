@@ -9,7 +9,8 @@
 enum {
     REGION = 1024 * 1024,
     HEAD = 100 * 1024,
-    BACKLOG = 2 * REGION
+    BACKLOG = 2 * REGION,
+    ROOM = 80 * 1024,
 };
 
 typedef struct fixture {
@@ -42,9 +43,17 @@ static int tear_down(void **state) {
     return 0;
 }
 
+/* Half of the time, the history's own room, all scribbled on. */
+static lmsg_buffer open_lines(fixture *f) {
+    if (random_below(&f->seed, 2) == 0 || !lmsg_history_make_room(f->history, ROOM)) {
+        return (lmsg_buffer){0};
+    }
+    return lmsg_buffer_within(memset(lmsg_history_room(f->history, ROOM), '?', ROOM), ROOM);
+}
+
 /* Returns the bytes appended: 0 if a lossless reader holds the history back. */
 static size_t append_some(fixture *f) {
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = open_lines(f);
     const bool large = random_below(&f->seed, 200) == 0;
     const uint32_t count = large ? 1 : 1 + random_below(&f->seed, 1U << random_below(&f->seed, 10));
     for (uint32_t i = 0; i < count; i++) {

@@ -51,6 +51,20 @@ static void printf_fits_at_every_length(void **state) {
     }
 }
 
+static void a_buffer_leaves_borrowed_bytes_once_they_are_too_few(void **state) {
+    (void)state;
+    for (int width = 1; width < 40; width++) {
+        char bytes[] = "....................#";
+        lmsg_buffer buffer = lmsg_buffer_within(bytes, 20);
+        lmsg_buffer_append_char(&buffer, '<');
+        lmsg_buffer_printf(&buffer, "%*d", width, 7);
+        assert_int_equal(strlen(lmsg_buffer_text(&buffer)), 1 + width);
+        assert_true(buffer.data[0] == '<' && buffer.data[width] == '7' && bytes[20] == '#');
+        assert_int_equal(buffer.data == bytes, 1 + width < 20);
+        lmsg_buffer_free(&buffer);
+    }
+}
+
 static void a_short_copy_touches_only_its_own_bytes(void **state) {
     (void)state;
     for (size_t length = 0; length < 100; length++) {
@@ -202,6 +216,7 @@ int main(void) {
         cmocka_unit_test(numbers_are_read_up_to_64_bits),
         cmocka_unit_test(a_level_is_a_number_or_a_name_in_any_case),
         cmocka_unit_test(printf_fits_at_every_length),
+        cmocka_unit_test(a_buffer_leaves_borrowed_bytes_once_they_are_too_few),
         cmocka_unit_test(a_short_copy_touches_only_its_own_bytes),
         cmocka_unit_test(every_byte_and_the_length_reach_the_hash),
         cmocka_unit_test(the_map_agrees_with_an_array),
