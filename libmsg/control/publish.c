@@ -17,7 +17,9 @@ static LMSG_ALWAYS_INLINE int publish(lmsg_type *type, const lmsg_site *site, co
     if (type->schema.string_count > 0) {
         lmsg_record_write(site, &type->schema, message, heard ? &frame : NULL);
     } else {
-        lmsg_record_write_inline(site, &type->schema, message, heard ? &frame : NULL);
+        lmsg_schema_sizes sizes;
+        lmsg_schema_measure_struct(&sizes, type->schema.size);
+        lmsg_record_write_measured(site, &sizes, message, heard ? &frame : NULL);
     }
     return 0;
 }
@@ -63,13 +65,10 @@ static const lmsg_site *_Atomic *plot_site(lmsg_site_ *site) {
     return (const lmsg_site *_Atomic *)&site->registered;
 }
 
-static const lmsg_type *plot_type(void) {
-    return atomic_load_explicit(lmsg_type_registered(&plot_declared), memory_order_acquire);
-}
-
 /* Null if memory ran out. */
 static const lmsg_site *register_plot(lmsg_site_ *site) {
-    const lmsg_type *type = lmsg_plot_declare() == 0 ? plot_type() : NULL;
+    const lmsg_type *type =
+        lmsg_plot_declare() == 0 ? atomic_load(lmsg_type_registered(&plot_declared)) : NULL;
     const lmsg_site *known = type ? lmsg_record_site("Plot", type->level, type->channel,
                                                      &type->schema, site->file, site->line)
                                   : NULL;
@@ -89,6 +88,9 @@ void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
     if (LMSG_UNLIKELY(!known) && !(known = register_plot(site))) {
         lmsg_log_drop();
     } else if (lmsg_site_is_enabled(known)) {
-        lmsg_record_write(known, &plot_type()->schema, &(plot){name, value}, NULL);
+        lmsg_schema_sizes sizes;
+        lmsg_schema_measure_struct(&sizes, sizeof(plot));
+        lmsg_schema_measure_string(&sizes, name);
+        lmsg_record_write_measured(known, &sizes, &(plot){name, value}, NULL);
     }
 }

@@ -29,7 +29,9 @@ const lmsg_site *lmsg_record_site(const char *type, uint8_t level, const char *c
 
 LMSG_NOINLINE bool lmsg_record_write(const lmsg_site *site, const lmsg_schema *schema,
                                      const void *message, const uint64_t *frame) {
-    return lmsg_record_write_inline(site, schema, message, frame);
+    lmsg_schema_sizes sizes;
+    lmsg_schema_measure(schema, message, &sizes);
+    return lmsg_record_write_measured(site, &sizes, message, frame);
 }
 
 typedef struct command_record {

@@ -14,22 +14,22 @@ const lmsg_site *lmsg_record_site(const char *type, uint8_t level, const char *c
 bool lmsg_record_write(const lmsg_site *site, const lmsg_schema *schema, const void *message,
                        const uint64_t *frame);
 
-static LMSG_ALWAYS_INLINE bool lmsg_record_write_inline(const lmsg_site *site,
-                                                        const lmsg_schema *schema,
-                                                        const void *message,
-                                                        const uint64_t *frame) {
-    lmsg_schema_sizes sizes;
-    lmsg_schema_measure(schema, message, &sizes);
-    lmsg_entry *entry = lmsg_entry_begin_at(site, sizes.payload);
+/* The same, inline, for a message that has been measured. */
+static LMSG_ALWAYS_INLINE bool lmsg_record_write_measured(const lmsg_site *site,
+                                                          const lmsg_schema_sizes *sizes,
+                                                          const void *message,
+                                                          const uint64_t *frame) {
+    const uint32_t payload_size = lmsg_schema_payload_size(sizes);
+    lmsg_entry *entry = lmsg_entry_begin_at(site, payload_size);
     if (LMSG_UNLIKELY(!entry)) {
         return false;
     }
-    entry->cut = sizes.cut;
+    entry->cut = sizes->cut;
     if (frame) {
         entry->frame = *frame;
     }
-    lmsg_schema_copy(schema, message, &sizes, entry + 1);
-    lmsg_entry_commit(entry);
+    lmsg_schema_copy(message, sizes, entry + 1);
+    lmsg_entry_commit(entry, payload_size);
     return true;
 }
 

@@ -12,7 +12,7 @@
 static lmsg_map known_types;
 
 /* The sources of a declaration that was refused, so that it is reported once. */
-static const lmsg_source refused;
+static lmsg_source refused;
 
 static void destroy(lmsg_item *item) {
     lmsg_type *type = (lmsg_type *)item;
@@ -170,16 +170,16 @@ const lmsg_site *lmsg_type_add_source(lmsg_type *type, const void **sources, con
                                       uint32_t line) {
     const lmsg_site *site = lmsg_record_site(type->item.name.data, type->level, type->channel,
                                              &type->schema, file, line);
-    lmsg_source *source = site ? lmsg_allocate(sizeof *source) : NULL;
+    lmsg_source *_Atomic *link = lmsg_type_sources(sources);
+    lmsg_registry_lock();
+    lmsg_source *source =
+        site && !lmsg_source_find(&link, file, line) ? lmsg_allocate(sizeof *source) : NULL;
     if (source) {
-        lmsg_registry_lock();
-        *source =
-            (lmsg_source){(uintptr_t)file, line, site,
-                          atomic_load_explicit(lmsg_type_sources(sources), memory_order_relaxed),
-                          type->all_sources};
+        *source = (lmsg_source){
+            .file = (uintptr_t)file, .line = line, .site = site, .next_of_type = type->all_sources};
         type->all_sources = source;
-        atomic_store_explicit(lmsg_type_sources(sources), source, memory_order_release);
-        lmsg_registry_unlock();
+        atomic_store_explicit(link, source, memory_order_release);
     }
+    lmsg_registry_unlock();
     return site;
 }

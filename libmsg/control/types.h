@@ -9,13 +9,18 @@
 
 #include <lmsg.h>
 
-/* A line of source that publishes a type. */
+enum {
+    LMSG_SOURCE_BRANCHES = 16
+};
+
+/* A line of source that publishes a type. Those of one declaration form a tree, in which the digits
+ * of a line's number choose the way. */
 typedef struct lmsg_source {
     uintptr_t file; /* only compared: its module may be gone */
     uint32_t line;
     const lmsg_site *site;
-    const struct lmsg_source *next;
     struct lmsg_source *next_of_type;
+    struct lmsg_source *_Atomic branches[LMSG_SOURCE_BRANCHES];
 } lmsg_source;
 
 typedef struct lmsg_type {
@@ -47,8 +52,8 @@ static inline lmsg_type *_Atomic *lmsg_type_registered(lmsg_type_ *declared) {
     return (lmsg_type * _Atomic *)&declared->registered;
 }
 
-static inline const lmsg_source *_Atomic *lmsg_type_sources(const void **sources) {
-    return (const lmsg_source *_Atomic *)sources;
+static inline lmsg_source *_Atomic *lmsg_type_sources(const void **sources) {
+    return (lmsg_source * _Atomic *)(uintptr_t)sources;
 }
 
 /* The slow halves of what follows. */
@@ -67,17 +72,24 @@ static inline lmsg_type *lmsg_type_of(lmsg_type_ *declared, int *error) {
                        : NULL;
 }
 
+/* Null if the tree at *link has no such source, and then *link is where it belongs. */
+static inline lmsg_source *lmsg_source_find(lmsg_source *_Atomic **link, const char *file,
+                                            uint32_t line) {
+    for (uint32_t way = line;; way /= LMSG_SOURCE_BRANCHES) {
+        lmsg_source *source = atomic_load_explicit(*link, memory_order_acquire);
+        if (!source || LMSG_LIKELY(source->line == line && source->file == (uintptr_t)file)) {
+            return source;
+        }
+        *link = &source->branches[way % LMSG_SOURCE_BRANCHES];
+    }
+}
+
 /* The site for records from one line of source, remembered in *sources. Null on failure. */
 static inline const lmsg_site *lmsg_type_site(lmsg_type *type, const void **sources,
                                               const char *file, uint32_t line) {
-    const lmsg_source *source =
-        atomic_load_explicit(lmsg_type_sources(sources), memory_order_acquire);
-    for (; source; source = source->next) {
-        if (source->line == line && source->file == (uintptr_t)file) {
-            return source->site;
-        }
-    }
-    return lmsg_type_add_source(type, sources, file, line);
+    lmsg_source *_Atomic *link = lmsg_type_sources(sources);
+    const lmsg_source *source = lmsg_source_find(&link, file, line);
+    return LMSG_LIKELY(source) ? source->site : lmsg_type_add_source(type, sources, file, line);
 }
 
 #endif

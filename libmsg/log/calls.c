@@ -1,4 +1,5 @@
 /* The public log calls: what the macros expand to, and the calls for run-time text. */
+#include "base/copy.h"
 #include "format/printf.h"
 #include "log/channel.h"
 #include "log/entry.h"
@@ -61,7 +62,7 @@ static LMSG_NOINLINE void log_anything(lmsg_site_ *here, const lmsg_site *site,
         if (entry) {
             entry->cut = sizes.cut;
             lmsg_capture_copy(&site->capture, words, &sizes, entry + 1);
-            lmsg_entry_commit(entry);
+            lmsg_entry_commit(entry, sizes.payload);
         }
         if (LMSG_UNLIKELY(sizes.blob_count == 0)) {
             tag_call(here, site, sizes.payload);
@@ -74,7 +75,7 @@ static inline void log_tagged(uintptr_t tag, const uint64_t *words) {
     lmsg_entry *entry = lmsg_entry_begin((uint32_t)(tag >> LMSG_TAG_SHIFT_), payload_size);
     if (LMSG_LIKELY(entry)) {
         lmsg_capture_copy_words(words, payload_size / sizeof *words, entry + 1);
-        lmsg_entry_commit(entry);
+        lmsg_entry_commit(entry, payload_size);
     }
 }
 
@@ -101,7 +102,7 @@ static LMSG_NOINLINE const lmsg_site *register_text(lmsg_channel *channel, uint8
 }
 
 /* A caller mostly passes the same few strings, so a name's address gives a good guess. */
-static inline lmsg_channel *channel_named(const char *name) {
+static LMSG_ALWAYS_INLINE lmsg_channel *channel_named(const char *name) {
     enum {
         GUESS_BITS = 8
     };
@@ -118,7 +119,7 @@ static inline lmsg_channel *channel_named(const char *name) {
 }
 
 /* Null if memory ran out. A level out of range counts as the nearest one. */
-static inline const lmsg_site *text_site(int level, const char *name) {
+static LMSG_ALWAYS_INLINE const lmsg_site *text_site(int level, const char *name) {
     lmsg_channel *channel = channel_named(name);
     if (!channel) {
         return NULL;
@@ -129,14 +130,14 @@ static inline const lmsg_site *text_site(int level, const char *name) {
 }
 
 /* `cut` bytes of the text have already been left out. */
-static inline void write_text(const lmsg_site *site, lmsg_slice text, uint64_t cut) {
+static LMSG_ALWAYS_INLINE void write_text(const lmsg_site *site, lmsg_slice text, uint64_t cut) {
     const lmsg_slice kept =
         text.length > LMSG_MESSAGE_LIMIT ? lmsg_utf8_first(text, LMSG_MESSAGE_LIMIT) : text;
     lmsg_entry *entry = lmsg_entry_begin_at(site, (uint32_t)kept.length);
     if (entry) {
         entry->cut = (uint32_t)LMSG_MIN(cut + text.length - kept.length, UINT32_MAX);
-        memcpy(entry + 1, kept.data, kept.length);
-        lmsg_entry_commit(entry);
+        lmsg_copy_few(entry + 1, kept.data, kept.length);
+        lmsg_entry_commit(entry, (uint32_t)kept.length);
     }
 }
 

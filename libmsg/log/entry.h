@@ -45,12 +45,13 @@ static LMSG_ALWAYS_INLINE lmsg_entry *lmsg_entry_begin_at(const lmsg_site *site,
     return lmsg_entry_begin(site->id, payload_size);
 }
 
-static LMSG_ALWAYS_INLINE void lmsg_entry_commit(const lmsg_entry *entry) {
+static LMSG_ALWAYS_INLINE void lmsg_entry_commit(const lmsg_entry *entry, uint32_t payload_size) {
+    const uint32_t stride = lmsg_entry_stride((uint32_t)sizeof *entry + payload_size);
     lmsg_pen_ *pen = &lmsg_thread_pen_;
     if (LMSG_LIKELY(entry == lmsg_pen_entry(pen))) {
-        lmsg_pen_commit_(pen, lmsg_entry_stride(entry->size));
+        lmsg_pen_commit_(pen, stride);
     } else {
-        lmsg_entry_commit_shared(lmsg_entry_stride(entry->size));
+        lmsg_entry_commit_shared(stride);
     }
 }
 

@@ -116,7 +116,7 @@ bool lmsg_log_mark(lmsg_mark *mark) {
     lmsg_entry *entry = lmsg_entry_begin(LMSG_ENTRY_MARK, sizeof(lmsg_mark *));
     if (entry) {
         memcpy(entry + 1, &mark, sizeof(lmsg_mark *));
-        lmsg_entry_commit(entry);
+        lmsg_entry_commit(entry, sizeof(lmsg_mark *));
     }
     return entry != NULL;
 }

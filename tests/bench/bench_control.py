@@ -12,7 +12,13 @@ FLOOD_ROUNDS: int = 3
 
 def bus(table: Table, place: Place) -> None:
     times = median_figures({"bus": lambda: figures([GAME], place.env)})["bus"]
-    for what, key in (("publish, no listener", "unheard"), ("publish, heard", "heard"), ("plot", "plot")):
+    calls = {
+        "unheard": "publish, no listener",
+        "scattered": "publish, from 50 lines of source",
+        "heard": "publish, heard",
+        "plot": "plot",
+    }
+    for key, what in calls.items():
         table.versus(what, times[key], "a log call", times["log"], "ns", at_most=2)
     table.row("delivery to one listener", times["delivery"], "ns")
     table.row("lmsg_frame with a listener and nothing to do", times["idle"], "ns", at_most=30)

@@ -46,6 +46,14 @@ static void publish_burst(void) {
     }
 }
 
+/* As LMSG_PUBLISH would from 50 lines of source. */
+static void scattered_burst(void) {
+    for (uint32_t i = 0; i < BURST; i++) {
+        Damage_lmsg_publish_(__FILE__, 100 + i % 50 * 37,
+                             &(Damage){i, (float)i * 0.37F, "long fall"});
+    }
+}
+
 static void plot_burst(void) {
     for (int i = 0; i < BURST; i++) {
         LMSG_PLOT("frame.ms", i * 0.37);
@@ -84,6 +92,7 @@ static void time_the_bus(void) {
     time_bursts("log", log_burst);
     time_bursts("plot", plot_burst);
     time_bursts("unheard", publish_burst);
+    time_bursts("scattered", scattered_burst);
     LMSG_LISTEN(Damage, count_damage, &sum);
     printf("delivery=%f ", time_bursts("heard", publish_burst));
     time_bursts("idle", frame_burst);

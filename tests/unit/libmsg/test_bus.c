@@ -1,6 +1,8 @@
 /* Types and the bus: publishing, sending, listening and keeping. */
 #include "replies.h"
 
+#include "control/records.h"
+#include "control/types.h"
 #include "platform/platform.h"
 
 #include <stdatomic.h>
@@ -43,6 +45,23 @@ static void expect_heard(const char *expected) {
     heard[0] = '\0';
     lmsg_frame();
     assert_string_equal(heard, expected);
+}
+
+static void every_line_that_publishes_has_its_own_site(void **state) {
+    (void)state;
+    static const char *const FILES[] = {"one.c", "two.c", "three.h"};
+    int error = 0;
+    lmsg_type *type = lmsg_type_of(Step_lmsg_type_(), &error);
+    const void *sources = NULL;
+    uint64_t seed = 1;
+    for (int i = 0; i < 5000; i++) {
+        const char *file = FILES[random_below(&seed, 3)];
+        const uint32_t line = random_below(&seed, 40) << 4 * random_below(&seed, 7);
+        const lmsg_site *site = lmsg_type_site(type, &sources, file, line);
+        assert_non_null(site);
+        assert_ptr_equal(site,
+                         lmsg_record_site("Step", type->level, "input", &type->schema, file, line));
+    }
 }
 
 static void a_type_is_known_before_its_first_use(void **state) {
@@ -346,6 +365,7 @@ static void removal_on_another_thread_waits_for_the_callback(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_type_is_known_before_its_first_use),
+        cmocka_unit_test(every_line_that_publishes_has_its_own_site),
         cmocka_unit_test(listeners_hear_copies_in_order_whatever_the_level),
         cmocka_unit_test(send_reaches_the_same_listeners),
         cmocka_unit_test(listeners_may_publish_and_change_the_list),

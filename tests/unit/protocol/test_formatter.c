@@ -97,10 +97,11 @@ static const char *body_of(fixture *test, lmsg_entry head, const void *payload, 
 static const char *publish(fixture *test, const damage *message) {
     lmsg_schema_sizes sizes;
     lmsg_schema_measure(&test->schema, message, &sizes);
-    char *payload = lmsg_allocate(sizes.payload);
-    lmsg_schema_copy(&test->schema, message, &sizes, payload);
+    const uint32_t size = lmsg_schema_payload_size(&sizes);
+    char *payload = lmsg_allocate(size);
+    lmsg_schema_copy(message, &sizes, payload);
     const char *body =
-        body_of(test, (lmsg_entry){.site = FIELDS_SITE, .cut = sizes.cut}, payload, sizes.payload);
+        body_of(test, (lmsg_entry){.site = FIELDS_SITE, .cut = sizes.cut}, payload, size);
     lmsg_free(payload);
     return body;
 }
