@@ -1,11 +1,7 @@
 /* Rounds a floating-point number to significant digits, and lays them out. */
 #include "format/real.h"
 
-#include "format/element.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <float.h>
 
 enum {
     DIGIT_LIMIT = 17,          /* enough to tell any two doubles apart */
@@ -62,21 +58,23 @@ static LMSG_ALWAYS_INLINE char *write_general(char *to, decimal number, int32_t 
     return insert_point(to, (uint32_t)power + 1, count);
 }
 
-/* Rounds a double to exactly `count` digits. */
+/* Rounds a double to exactly `count` digits. False if they are too many, or it is not finite. */
 static bool round_to_digits(uint64_t bits, uint32_t count, decimal *rounded) {
-    const lmsg_binary number = lmsg_binary_of(bits, 52, 11);
-    if (count > DIGIT_LIMIT) {
+    lmsg_binary number = lmsg_binary_of(bits, 52, 11);
+    if (count > DIGIT_LIMIT || number.exponent > DBL_MAX_EXP - DBL_MANT_DIG) {
         return false;
     }
     if (number.mantissa == 0) {
         *rounded = (decimal){0, 1 - (int32_t)count};
         return true;
     }
+    while (LMSG_UNLIKELY(number.mantissa >> 52 == 0)) {
+        number = (lmsg_binary){2 * number.mantissa, number.exponent - 1};
+    }
     int32_t power = (int32_t)count - 1 - lmsg_ten_power_below(number.exponent + 52);
-    lmsg_fixed scaled;
-    if (!lmsg_scale(number, power, &scaled) ||
-        (scaled.whole >= lmsg_ten_power(count) && !lmsg_scale(number, --power, &scaled))) {
-        return false;
+    lmsg_fixed scaled = lmsg_scale(number, power);
+    if (scaled.whole >= lmsg_ten_power(count)) {
+        scaled = lmsg_scale(number, --power);
     }
     *rounded = (decimal){lmsg_fixed_round(scaled), -power};
     if (rounded->digits == lmsg_ten_power(count)) {
@@ -109,75 +107,36 @@ char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision) {
     if (number.exponent > 64 - 53 || precision > LMSG_TEN_POWER_LIMIT) {
         return NULL;
     }
-    lmsg_fixed whole, decimals = {0, 0};
-    lmsg_scale(number, 0, &whole);
+    const uint64_t whole = lmsg_scale(number, 0).whole;
+    lmsg_fixed decimals = {0, 0};
     if (number.exponent < 0) {
-        number.mantissa -= whole.whole << LMSG_MIN(-number.exponent, 63);
-        lmsg_scale(number, (int32_t)precision, &decimals);
+        number.mantissa -= whole << LMSG_MIN(-number.exponent, 63);
+        decimals = lmsg_scale(number, (int32_t)precision);
     }
-    return lmsg_real_join(to, whole.whole, decimals, precision);
+    return lmsg_real_join(to, whole, decimals, precision);
 }
 
 /* All that lies between the midpoints to a number's neighbours reads back as that number. Scaled so
  * that this range is under 10 wide, it holds at most one multiple of ten, which is then the
- * shortest; failing that, the nearest whole number in it is. */
-static LMSG_ALWAYS_INLINE bool shortest_by_scaling(lmsg_binary number, uint64_t implied_bit,
-                                                   decimal *shortest) {
-    const int32_t power = -lmsg_ten_power_below(number.exponent);
+ * shortest; failing that, the nearest whole number in it is. Below a power of two the range is
+ * narrower, and may need another digit to hold any. */
+static LMSG_ALWAYS_INLINE decimal find_shortest(lmsg_binary number, uint64_t implied_bit) {
     const uint64_t quarters = 4 * number.mantissa;
     const uint64_t step_down = number.mantissa == implied_bit ? 1 : 2;
-    lmsg_fixed low, middle, high;
-    if (!lmsg_scale((lmsg_binary){quarters + 2, number.exponent - 2}, power, &high) ||
-        !lmsg_scale((lmsg_binary){quarters - step_down, number.exponent - 2}, power, &low) ||
-        !lmsg_scale((lmsg_binary){quarters, number.exponent - 2}, power, &middle)) {
-        return false;
-    }
+    const int32_t exponent = number.exponent - 2;
     const bool odd = number.mantissa & 1; /* a midpoint itself reads as its even neighbour */
-    const uint64_t first = low.whole + ((low.fraction != 0) | odd);
-    const uint64_t last = high.whole - ((high.fraction == 0) & odd);
-    const uint64_t round = last - last % 10;
-    const uint64_t nearest = LMSG_MAX(lmsg_fixed_round(middle), first);
-    *shortest = (decimal){round >= first ? round : nearest, -power};
-    return first <= last;
-}
-
-/* With no decimal point in it, the text reads the same in any locale. */
-static bool reads_back(decimal number, double wanted, uint32_t size) {
-    char text[LMSG_REAL_ROOM];
-    snprintf(text, sizeof text, "%" PRIu64 "e%" PRId32, number.digits, number.exponent);
-    return (size == sizeof(float) ? (double)strtof(text, NULL) : strtod(text, NULL)) == wanted;
-}
-
-static decimal round_by_library(double magnitude, int32_t count) {
-    char text[LMSG_REAL_ROOM];
-    snprintf(text, sizeof text, "%.*e", (int)count - 1, magnitude);
-    const char *letter = strrchr(text, 'e');
-    decimal number = {0, (int32_t)strtol(letter + 1, NULL, 10) - (count - 1)};
-    for (const char *digit = text; digit < letter; digit++) {
-        if (*digit >= '0' && *digit <= '9') {
-            number.digits = number.digits * 10 + (uint64_t)(*digit - '0');
+    for (int32_t power = -lmsg_ten_power_below(number.exponent);; power++) {
+        const lmsg_fixed high = lmsg_scale((lmsg_binary){quarters + 2, exponent}, power);
+        const lmsg_fixed low = lmsg_scale((lmsg_binary){quarters - step_down, exponent}, power);
+        const lmsg_fixed middle = lmsg_scale((lmsg_binary){quarters, exponent}, power);
+        const uint64_t first = low.whole + ((low.fraction != 0) | odd);
+        const uint64_t last = high.whole - ((high.fraction == 0) & odd);
+        const uint64_t round = last - last % 10;
+        const uint64_t nearest = LMSG_MAX(lmsg_fixed_round(middle), first);
+        if (LMSG_LIKELY(first <= last)) {
+            return (decimal){round >= first ? round : nearest, -power};
         }
     }
-    return number;
-}
-
-static LMSG_NOINLINE decimal shortest_by_search(uint64_t bits, uint32_t size) {
-    const double magnitude = lmsg_element_real(bits, size);
-    decimal shortest = round_by_library(magnitude, DIGIT_LIMIT);
-    for (int32_t fewest = 1, most = DIGIT_LIMIT; fewest < most;) {
-        const int32_t count = (fewest + most) / 2;
-        const decimal nearest = round_by_library(magnitude, count);
-        /* At a power of two more lies above than below, so the next may do where this does not. */
-        const decimal next = {nearest.digits + 1, nearest.exponent};
-        const bool nearest_does = reads_back(nearest, magnitude, size);
-        if (nearest_does || reads_back(next, magnitude, size)) {
-            shortest = nearest_does ? nearest : next;
-            most = count;
-        } else {
-            fewest = count + 1;
-        }
-    }
-    return shortest;
 }
 
 static char *write_non_finite(char *to, uint64_t stored_mantissa, uint64_t quiet_bit) {
@@ -203,11 +162,9 @@ static LMSG_ALWAYS_INLINE char *write_shortest(char *to, uint64_t bits, uint32_t
     if (bits >= sign_bit - implied_bit) {
         return write_non_finite(to, bits & (implied_bit - 1), implied_bit / 2);
     }
-    decimal shortest = {0, 0};
-    if (bits != 0 && !shortest_by_scaling(lmsg_binary_of(bits, mantissa_bits, exponent_bits),
-                                          implied_bit, &shortest)) {
-        shortest = shortest_by_search(bits, size);
-    }
+    const decimal shortest =
+        bits == 0 ? (decimal){0, 0}
+                  : find_shortest(lmsg_binary_of(bits, mantissa_bits, exponent_bits), implied_bit);
     return write_general(to, shortest, SHORTEST_PLAIN_LIMIT, 'e');
 }
 

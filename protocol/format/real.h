@@ -10,7 +10,7 @@ enum {
 };
 
 /* These three write a double's magnitude as %.*e, %.*g and %.*f do. They return null for what is
- * left to the C library: infinity, NaN, and the very large, very small or very precise. */
+ * left to the C library: infinity, NaN, the very precise, and 2^64 or more as %f. */
 char *lmsg_real_scientific(char *to, uint64_t bits, uint32_t precision, char exponent_letter);
 char *lmsg_real_general(char *to, uint64_t bits, uint32_t precision, char exponent_letter);
 char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision);

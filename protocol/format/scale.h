@@ -1,4 +1,4 @@
-/* Exact arithmetic on the parts of a floating-point number, in 128 bits. */
+/* Exact arithmetic on the parts of a floating-point number. */
 #ifndef LMSG_FORMAT_SCALE_H
 #define LMSG_FORMAT_SCALE_H
 
@@ -78,20 +78,16 @@ static LMSG_ALWAYS_INLINE lmsg_fixed lmsg_fixed_shift(lmsg_fixed number, int32_t
 }
 
 /* The rare half of lmsg_scale. */
-bool lmsg_scale_down(lmsg_binary number, uint32_t power, lmsg_fixed *scaled);
+lmsg_fixed lmsg_scale_far(lmsg_binary number, int32_t power);
 
-/* Gives number * 10^power, which must be below 2^64. False if 128 bits do not suffice. */
-static LMSG_ALWAYS_INLINE bool lmsg_scale(lmsg_binary number, int32_t power, lmsg_fixed *scaled) {
-    if (power < 0) {
-        return lmsg_scale_down(number, (uint32_t)-power, scaled);
-    }
-    if (power > LMSG_FIVE_POWER_LIMIT) {
-        return false;
+/* Gives number * 10^power, which must be below 2^64. The number is in a double's range. */
+static LMSG_ALWAYS_INLINE lmsg_fixed lmsg_scale(lmsg_binary number, int32_t power) {
+    if (LMSG_UNLIKELY(power < 0 || power > LMSG_FIVE_POWER_LIMIT)) {
+        return lmsg_scale_far(number, power);
     }
     const lmsg_fixed product =
         lmsg_fixed_product(number.mantissa, lmsg_five_power((uint32_t)power));
-    *scaled = lmsg_fixed_shift(product, number.exponent + power + 64);
-    return true;
+    return lmsg_fixed_shift(product, number.exponent + power + 64);
 }
 
 #endif
