@@ -4,6 +4,7 @@
 #include "base/bounds.h"
 #include "base/compiler.h"
 #include "filter/pattern.h"
+#include "text/utf8.h"
 
 /* The bytes that logs are full of, the commonest first. Any other is rarer still. */
 static const char COMMON[] = "012\t:.-3456789te aionrslcdmgzhpu=fbyw_kvx";
@@ -97,10 +98,19 @@ static void end_run(run *self) {
     needles_and(&self->best, &found);
 }
 
-static void extend_run(run *self, char byte) {
+/* Hebrew to Burmese, then Chinese and Japanese, then Korean. */
+static bool is_of_caseless_script(uint32_t character) {
+    return (character >= 0x0590 && character <= 0x109F) ||
+           (character >= 0x2E80 && character <= 0xA63F) ||
+           (character >= 0xAC00 && character <= 0xD7A3);
+}
+
+/* `character` is the one that the byte belongs to. */
+static void extend_run(run *self, char byte, uint32_t character) {
     const bool may_be_escaped = (uint8_t)byte < ' ' || byte == '\\' || byte == '"';
     const bool has_other_forms =
-        self->folds_unicode && ((uint8_t)byte >= 0x80 || strchr("ks", lmsg_lower(byte)) != NULL);
+        self->folds_unicode && ((uint8_t)byte >= 0x80 ? !is_of_caseless_script(character)
+                                                      : strchr("ks", lmsg_lower(byte)) != NULL);
     if (may_be_escaped || has_other_forms || self->length == sizeof self->text) {
         end_run(self);
     } else {
@@ -202,7 +212,7 @@ static needles scan_sequence(scanner *self) {
             literal = '\0';
         }
         const bool is_fixed = !take_quantifiers(self) && (uint8_t)literal < 0x80;
-        extend_run(&gathered, (char)(is_fixed ? literal : '\0'));
+        extend_run(&gathered, (char)(is_fixed ? literal : '\0'), (uint8_t)literal);
     }
     end_run(&gathered);
     return gathered.best;
@@ -228,8 +238,10 @@ needles needles_of_text(lmsg_slice source, uint32_t flags) {
     for (size_t i = 0; i < source.length; i++) {
         gathered.folds_unicode |= blind && (uint8_t)source.data[i] >= 0x80;
     }
+    uint32_t character = 0;
     for (size_t i = 0; i < source.length; i++) {
-        extend_run(&gathered, source.data[i]);
+        lmsg_utf8_decode(lmsg_slice_after(source, i), &character); /* unchanged within one */
+        extend_run(&gathered, source.data[i], character);
     }
     end_run(&gathered);
     return gathered.best;

@@ -10,9 +10,20 @@ static LMSG_ALWAYS_INLINE void append_literal(lmsg_buffer *out, const char *text
 
 /* The inside of a JSON string, for text that is escaped as on the wire. */
 static void append_unescaped(lmsg_buffer *scratch, lmsg_buffer *out, lmsg_slice text) {
-    if (LMSG_LIKELY(lmsg_unquoted_length(text) == text.length)) {
-        lmsg_buffer_append_slice(out, text);
-        return;
+    for (;;) {
+        const size_t plain = lmsg_unquoted_length(text);
+        lmsg_buffer_append(out, text.data, plain);
+        if (LMSG_LIKELY(plain == text.length)) {
+            return;
+        }
+        text = lmsg_slice_after(text, plain);
+        const bool is_quote = text.data[0] == '"';
+        if (!is_quote && !lmsg_starts_with_short_escape(text)) {
+            break;
+        }
+        /* JSON spells the short escapes as the wire does. */
+        lmsg_buffer_append(out, is_quote ? "\\\"" : text.data, 2);
+        text = lmsg_slice_after(text, is_quote ? 1 : 2);
     }
     lmsg_buffer_clear(scratch);
     lmsg_unescape(scratch, text);

@@ -3,27 +3,12 @@
 
 #include "text/escape.h"
 
-/* Those that reorder or break a line although they are no control characters. */
-static bool steers_text(uint32_t character) {
-    return character == 0x061C || character == 0x200E || character == 0x200F ||
-           (character >= 0x2028 && character <= 0x202E) ||
-           (character >= 0x2066 && character <= 0x206F);
-}
-
-static bool is_control(uint32_t character) {
-    return character < 0x20 || (character >= 0x7F && character < 0xA0);
-}
-
 size_t safe_length(lmsg_slice text) {
-    for (lmsg_slice rest = text;;) {
-        uint32_t character;
-        rest = lmsg_slice_after(rest, lmsg_plain_length(rest));
-        const size_t length = rest.length > 0 ? lmsg_utf8_decode(rest, &character) : 0;
-        if (length == 0 || is_control(character) || steers_text(character)) {
-            return text.length - rest.length;
-        }
-        rest = lmsg_slice_after(rest, length);
+    size_t length = lmsg_plain_length(text);
+    while (length < text.length && text.data[length] == '\\') {
+        length += 1 + lmsg_plain_length(lmsg_slice_after(text, length + 1));
     }
+    return length;
 }
 
 static void append(lmsg_buffer *out, lmsg_slice text, bool keeps_lines) {
@@ -39,7 +24,7 @@ static void append(lmsg_buffer *out, lmsg_slice text, bool keeps_lines) {
         const lmsg_slice unsafe = lmsg_slice_first(text, LMSG_MAX(decoded, 1));
         if (keeps_lines && (character == '\n' || character == '\t')) {
             lmsg_buffer_append_slice(out, unsafe);
-        } else if (decoded > 0 && steers_text(character)) {
+        } else if (decoded > 0 && lmsg_steers_text(character)) {
             lmsg_buffer_printf(out, "\\u%04x", (unsigned)character);
         } else {
             lmsg_escape(out, unsafe);
@@ -57,9 +42,20 @@ void safe_append_lines(lmsg_buffer *out, lmsg_slice text) {
 }
 
 void safe_append_escaped(lmsg_buffer *out, lmsg_slice column) {
-    if (LMSG_LIKELY(lmsg_plain_length(column) == column.length)) {
-        lmsg_buffer_append_slice(out, column);
-        return;
+    for (;;) {
+        const size_t plain = lmsg_plain_length(column);
+        lmsg_buffer_append(out, column.data, plain);
+        if (LMSG_LIKELY(plain == column.length)) {
+            return;
+        }
+        column = lmsg_slice_after(column, plain);
+        if (!lmsg_starts_with_short_escape(column)) {
+            break;
+        }
+        /* One that stands for a control character is spelt the same here. */
+        const size_t skipped = column.data[1] == '\\' || column.data[1] == '"';
+        lmsg_buffer_append(out, column.data + skipped, 2 - skipped);
+        column = lmsg_slice_after(column, 2);
     }
     lmsg_buffer text = {0};
     lmsg_unescape(&text, column);

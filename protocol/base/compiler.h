@@ -15,7 +15,11 @@
 #define LMSG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define LMSG_PREFETCH(address) __builtin_prefetch(address)
 #define LMSG_NOINLINE __attribute__((noinline))
+#ifdef __OPTIMIZE__
 #define LMSG_ALWAYS_INLINE inline __attribute__((always_inline))
+#else /* where gcc would warn of inlined branches that are never taken */
+#define LMSG_ALWAYS_INLINE inline
+#endif
 #else
 #define LMSG_LIKELY(condition) (condition)
 #define LMSG_UNLIKELY(condition) (condition)

@@ -96,7 +96,9 @@ static lmsg_template *compile(lmsg_slice format, size_t available, bool is_whole
         template->format.length = format.length;
         template->room = state.room + literals.length + LMSG_BLOCK;
         template->words_size = LMSG_WORD_SIZE *(is_whole ? state.word_count : available);
-        template->is_plain = !state.takes_text && lmsg_plain_length(literals) == literals.length;
+        /* The format shows whether a conversion parts the bytes of a character. */
+        template->is_plain = !state.takes_text && lmsg_plain_length(literals) == literals.length &&
+                             lmsg_plain_length(format) == format.length;
     }
     lmsg_buffer_free(&state.literals);
     return template;

@@ -1,10 +1,10 @@
-/* Looks at a block of bytes at once for those that are not plain: printable ASCII other than the
- * backslash and one more byte of the caller's choice. */
+/* The inline part of the scans for plain text, which here also excludes one more byte of the
+ * caller's choice. It looks at a block of bytes at once. */
 #ifndef LMSG_TEXT_SCAN_H
 #define LMSG_TEXT_SCAN_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/compiler.h"
+#include "base/slice.h"
 
 enum {
     LMSG_SCAN_BLOCK = 16
@@ -14,7 +14,8 @@ static inline bool lmsg_scan_is_plain(char byte, char also) {
     return byte >= ' ' && byte <= '~' && byte != '\\' && byte != also;
 }
 
-/* lmsg_scan_block reads LMSG_SCAN_BLOCK bytes, and returns how many at the front are plain. */
+/* lmsg_scan_block reads LMSG_SCAN_BLOCK bytes, and returns how many at the front are plain ASCII.
+ */
 #if defined(__SSE2__) && defined(__GNUC__)
 #include <emmintrin.h>
 
@@ -41,5 +42,45 @@ static inline size_t lmsg_scan_block(const char *bytes, char also) {
     return length;
 }
 #endif
+
+/* The length of the longest prefix that is plain ASCII. Unless `to` is null, that prefix is copied
+ * there, and perhaps more of the text. */
+static LMSG_ALWAYS_INLINE size_t lmsg_scan_ascii(lmsg_slice text, char also, char *to) {
+    size_t length = 0;
+    if (text.length < LMSG_SCAN_BLOCK) {
+        for (; length < text.length && lmsg_scan_is_plain(text.data[length], also); length++) {
+            if (to) {
+                to[length] = text.data[length];
+            }
+        }
+        return length;
+    }
+    for (const size_t last = text.length - LMSG_SCAN_BLOCK;; length += LMSG_SCAN_BLOCK) {
+        length = LMSG_MIN(length, last);
+        if (to) {
+            memcpy(to + length, text.data + length, LMSG_SCAN_BLOCK);
+        }
+        const size_t plain = lmsg_scan_block(text.data + length, also);
+        if (plain < LMSG_SCAN_BLOCK || length == last) {
+            return length + plain;
+        }
+    }
+}
+
+/* Goes on from a plain prefix of `length` bytes, after which comes one that is not ASCII. */
+size_t lmsg_scan_past_ascii(lmsg_slice text, size_t length, char also);
+
+/* As lmsg_scan_ascii, for all plain text. */
+static LMSG_ALWAYS_INLINE size_t lmsg_scan(lmsg_slice text, char also, char *to) {
+    const size_t ascii = lmsg_scan_ascii(text, also, to);
+    if (LMSG_LIKELY(ascii == text.length || (uint8_t)text.data[ascii] < 0x80)) {
+        return ascii;
+    }
+    const size_t length = lmsg_scan_past_ascii(text, ascii, also);
+    if (to) {
+        memcpy(to, text.data, length);
+    }
+    return length;
+}
 
 #endif

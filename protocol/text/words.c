@@ -193,7 +193,7 @@ static bool needs_quotes(lmsg_slice text) {
     }
     for (size_t i = 0; i < text.length; i++) {
         const char c = text.data[i];
-        if (c == ' ' || c == ';' || c == '=') {
+        if (c == ' ' || c == ';' || c == '=' || (uint8_t)c >= 0x80) {
             return true;
         }
     }

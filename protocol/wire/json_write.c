@@ -17,16 +17,15 @@ static void write_escape(lmsg_buffer *out, uint8_t code) {
     }
 }
 
-/* Writes the first character of `text`, which is not plain ASCII, and returns its size there. */
+/* Writes the first character of `text`, which is not plain, and returns its size there. */
 static size_t write_special(lmsg_buffer *out, lmsg_slice text) {
-    const uint32_t past_controls = 0xa0;
     uint32_t character;
     const size_t size = lmsg_utf8_decode(text, &character);
     if (size == 0) {
         lmsg_buffer_append_text(out, "\xef\xbf\xbd");
         return 1;
     }
-    if (character < past_controls) {
+    if (character < 0x80 || lmsg_is_control(character)) {
         write_escape(out, (uint8_t)character);
     } else {
         lmsg_buffer_append(out, text.data, size);

@@ -67,6 +67,7 @@ static void log_strings(void) {
     GIVES("before", "%s", reused);
     memset(reused, '!', sizeof reused - 1);
 
+    GIVES("\\xc37\\xa9", "\xc3%d\xa9", 7);
     GIVES("caf\xc3\xa9 \xe2\x82\xac", "%ls %lc", L"caf\u00e9", (wint_t)0x20AC);
     GIVES("a\\tb\\\\ \\x1b\\xff\\n", "a\t%s %c%c\n", "b\\", 27, 255);
 }

@@ -5,7 +5,9 @@
 #include "files/text_lines.h"
 #include "files/text_tags.h"
 #include "print/safe.h"
+#include "print/styles.h"
 #include "text/escape.h"
+#include "wire/json.h"
 
 static void collect(lmsg_slice line, void *user) {
     lmsg_buffer_append_slice(user, line);
@@ -159,6 +161,35 @@ static void any_bytes_become_safe(void **state) {
     lmsg_buffer_free(&out);
 }
 
+static void a_body_is_printed_as_its_unescaped_text_would_be(void **state) {
+    (void)state;
+    static const char *const PARTS[] = {"a", "\\",    "\\\\",  "n",        "t",    "\"",
+                                        "x", "\\xc3", "\\xa9", "\xc3\xa9", "\xa9", "\xe2\x80\xae"};
+    uint64_t seed = 5;
+    lmsg_buffer body = {0}, text = {0}, expected = {0}, out = {0}, scratch = {0};
+    lmsg_buffer *const buffers[] = {&body, &text, &expected, &out, &scratch};
+    for (int round = 0; round < 20000; round++) {
+        for (uint32_t count = random_below(&seed, 16); count > 0; count--) {
+            lmsg_buffer_append_text(&body, PARTS[random_below(&seed, LMSG_COUNT_OF(PARTS))]);
+        }
+        const lmsg_record record = {.type = LMSG_SLICE("Log"), .body = lmsg_buffer_slice(&body)};
+        lmsg_unescape(&text, record.body);
+        safe_append(&expected, lmsg_buffer_slice(&text));
+        safe_append_escaped(&out, record.body);
+        assert_string_equal(lmsg_buffer_text(&out), lmsg_buffer_text(&expected));
+
+        lmsg_buffer_clear(&expected);
+        lmsg_json_write_string(&expected, lmsg_buffer_slice(&text));
+        lmsg_buffer_append_text(&expected, "}\n");
+        json_style_append(&scratch, &out, &record);
+        assert_string_equal(strstr(lmsg_buffer_text(&out), "\"body\":") + strlen("\"body\":"),
+                            lmsg_buffer_text(&expected));
+        for (size_t i = 0; i < LMSG_COUNT_OF(buffers); i++) {
+            lmsg_buffer_free(buffers[i]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(output_is_cleaned_wherever_it_is_cut),
@@ -167,6 +198,7 @@ int main(void) {
         cmocka_unit_test(headings_name_the_level_and_the_channel),
         cmocka_unit_test(what_would_act_on_a_terminal_is_spelt_out),
         cmocka_unit_test(any_bytes_become_safe),
+        cmocka_unit_test(a_body_is_printed_as_its_unescaped_text_would_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

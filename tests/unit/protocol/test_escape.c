@@ -77,6 +77,57 @@ static void scans_stop_at_any_byte_in_any_place(void **state) {
     }
 }
 
+static void assert_scans_agree_with_decoding(lmsg_slice text) {
+    size_t valid = 0;
+    size_t plain = SIZE_MAX;
+    size_t unquoted = SIZE_MAX;
+    uint32_t c;
+    for (size_t n; (n = lmsg_utf8_decode(lmsg_slice_after(text, valid), &c)) > 0; valid += n) {
+        const bool is_plain = !lmsg_is_control(c) && !lmsg_steers_text(c) && c != '\\';
+        plain = is_plain ? plain : LMSG_MIN(plain, valid);
+        unquoted = is_plain && c != '"' ? unquoted : LMSG_MIN(unquoted, valid);
+    }
+    assert_int_equal(lmsg_utf8_length(text), valid);
+    assert_int_equal(lmsg_plain_length(text), LMSG_MIN(plain, valid));
+    assert_int_equal(lmsg_unquoted_length(text), LMSG_MIN(unquoted, valid));
+}
+
+static void scans_past_ascii_judge_any_two_bytes_and_what_follows(void **state) {
+    (void)state;
+    static const char THIRDS[] = "a\\\x80\x8e\x90\xa6\xae\xb0\xbf\xc3";
+    uint64_t seed = 3;
+    for (uint32_t pair = 0; pair < 0x10000; pair++) {
+        for (const char *third = THIRDS; *third; third++) {
+            char text[48];
+            memset(text, 'a', sizeof text);
+            memcpy(text, "\xc3\xa9", strlen("\xc3\xa9"));
+            const size_t place = 2 + random_below(&seed, 38);
+            const char bytes[] = {(char)(pair >> 8), (char)pair, *third, "a\x80"[pair >> 12 == 15]};
+            memcpy(text + place, bytes, sizeof bytes);
+            assert_scans_agree_with_decoding((lmsg_slice){text, place + random_below(&seed, 9)});
+            assert_scans_agree_with_decoding((lmsg_slice){text, sizeof text});
+        }
+    }
+}
+
+static void scans_go_on_after_any_character(void **state) {
+    (void)state;
+    static const uint32_t FIRSTS[] = {' ', 0xA0, 0x600, 0x7F0, 0x1FF0, 0x2030, 0xD7E0, 0xFFF0};
+    uint64_t seed = 4;
+    for (int round = 0; round < 50000; round++) {
+        char text[40 * LMSG_UTF8_LIMIT];
+        char *end = text;
+        for (uint32_t count = 1 + random_below(&seed, 40); count > 0; count--) {
+            const uint32_t first = FIRSTS[random_below(&seed, LMSG_COUNT_OF(FIRSTS))];
+            end = lmsg_utf8_encode(end, first + random_below(&seed, 64));
+        }
+        const size_t length = (size_t)(end - text);
+        char *exact = memcpy(test_malloc(length), text, length);
+        assert_scans_agree_with_decoding((lmsg_slice){exact, length - random_below(&seed, 2)});
+        test_free(exact);
+    }
+}
+
 static void random_text_reads_back(void **state) {
     (void)state;
     uint64_t seed = 1;
@@ -122,6 +173,8 @@ int main(void) {
         cmocka_unit_test(overlong_forms_and_surrogates_are_invalid),
         cmocka_unit_test(a_cut_splits_no_character),
         cmocka_unit_test(scans_stop_at_any_byte_in_any_place),
+        cmocka_unit_test(scans_past_ascii_judge_any_two_bytes_and_what_follows),
+        cmocka_unit_test(scans_go_on_after_any_character),
         cmocka_unit_test(random_text_reads_back),
         cmocka_unit_test(long_valid_text_is_left_alone),
     };
