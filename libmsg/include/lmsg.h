@@ -119,7 +119,8 @@ LMSG_API void lmsg_set_allocator(void *(*resize)(void *block, size_t old_size, s
 /* Logs run-time text: for an engine's own log function, and for other languages. */
 LMSG_API void lmsg_write(int level, const char *channel, const char *text, size_t length);
 
-/* As lmsg_write, with a run-time format. Unlike the macros it formats before it returns. */
+/* As lmsg_write, with a run-time format and any number of arguments. Like the macros it copies
+ * them, and leaves the formatting to libmsg's thread once it has seen the format before. */
 LMSG_API void lmsg_vwrite(int level, const char *channel, const char *format, va_list arguments)
     LMSG_PRINTF_(3, 0);
 

@@ -55,4 +55,16 @@ static LMSG_ALWAYS_INLINE void lmsg_entry_commit(const lmsg_entry *entry, uint32
     }
 }
 
+/* All of it, for a call of a PRINTF site. */
+static LMSG_ALWAYS_INLINE void lmsg_entry_write_call(const lmsg_site *site, const uint64_t *words) {
+    lmsg_capture_sizes sizes;
+    lmsg_capture_measure(&site->capture, words, &sizes);
+    lmsg_entry *entry = lmsg_entry_begin(site->id, sizes.payload);
+    if (entry) {
+        entry->cut = sizes.cut;
+        lmsg_capture_copy(&site->capture, words, &sizes, entry + 1);
+        lmsg_entry_commit(entry, sizes.payload);
+    }
+}
+
 #endif

@@ -4,12 +4,18 @@
 #include "base/allocate.h"
 #include "format/marker.h"
 
-char *lmsg_body_run_unbounded(const char *to, const lmsg_step *step, const char *words,
+char *lmsg_body_run_unbounded(char *to, const lmsg_step *step, const char *words,
                               lmsg_argument argument, lmsg_draft *draft, size_t room) {
-    lmsg_buffer_end_at(draft->out, to);
     lmsg_conversion conversion = step->conversion;
     const size_t star_count = lmsg_conversion_arguments(&conversion) - 1;
     lmsg_conversion_fill_stars(&conversion, words + step->offset - LMSG_WORD_SIZE * star_count);
+    if (!draft) {
+        const bool is_cut = lmsg_conversion_has_bytes(&conversion) && argument.word > UINT32_MAX;
+        return lmsg_conversion_is_modest(&conversion) && !is_cut
+                   ? lmsg_render(to, &conversion, argument)
+                   : NULL;
+    }
+    lmsg_buffer_end_at(draft->out, to);
     lmsg_draft_render(draft, &conversion, argument);
     return lmsg_buffer_reserve(draft->out, room);
 }

@@ -16,7 +16,7 @@ static inline size_t lmsg_body_room(const lmsg_template *template, lmsg_slice pa
 }
 
 /* The slow halves of what follows. Each returns where to go on, or null. */
-char *lmsg_body_run_unbounded(const char *to, const lmsg_step *step, const char *words,
+char *lmsg_body_run_unbounded(char *to, const lmsg_step *step, const char *words,
                               lmsg_argument argument, lmsg_draft *draft, size_t room);
 char *lmsg_body_write_any(const lmsg_template *template, lmsg_slice payload, lmsg_buffer *scratch,
                           lmsg_buffer *out);
@@ -73,9 +73,8 @@ static LMSG_ALWAYS_INLINE char *lmsg_body_run(const lmsg_template *template, lms
                      ? (char *)memcpy(to, argument.bytes, (size_t)argument.word) + argument.word
                      : lmsg_render(to, &step->conversion, argument);
         } else {
-            to = draft ? lmsg_body_run_unbounded(to, step, payload.data, argument, draft,
-                                                 lmsg_body_room(template, payload))
-                       : NULL;
+            to = lmsg_body_run_unbounded(to, step, payload.data, argument, draft,
+                                         lmsg_body_room(template, payload));
             if (!to) {
                 return NULL;
             }

@@ -19,6 +19,11 @@ size_t lmsg_wide_string_length(const wchar_t *string, int32_t precision) {
     const size_t limit = precision < 0 ? SIZE_MAX : (size_t)precision;
     size_t length = 0;
     while (length < limit && *string) {
+        if (LMSG_LIKELY((uint32_t)*string < 0x80)) {
+            string++;
+            length++;
+            continue;
+        }
         char bytes[LMSG_UTF8_LIMIT];
         const size_t more = take_character(&string, bytes);
         if (more > limit - length) {
@@ -35,6 +40,11 @@ void lmsg_wide_string_copy(const wchar_t *string, size_t length, char *to) {
         return;
     }
     while (length > 0 && *string) {
+        if (LMSG_LIKELY((uint32_t)*string < 0x80)) {
+            *to++ = (char)*string++;
+            length--;
+            continue;
+        }
         char bytes[LMSG_UTF8_LIMIT];
         const size_t encoded = take_character(&string, bytes);
         const size_t kept = LMSG_MIN(encoded, length);

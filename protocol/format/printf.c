@@ -1,4 +1,4 @@
-/* Renders a format straight from a va_list. */
+/* Takes a format's arguments from a va_list, and renders it. */
 #include "format/printf.h"
 
 #include "base/bounds.h"
@@ -7,28 +7,80 @@
 #include "format/render.h"
 #include "text/escape.h"
 
-static void take_stars(lmsg_conversion *conversion, va_list *arguments) {
-    const bool has_value = conversion->operand >= LMSG_OPERAND_IGNORED;
-    uint64_t stars[2] = {0, 0};
-    for (uint32_t i = 0; i + has_value < lmsg_conversion_arguments(conversion); i++) {
-        stars[i] = (uint64_t)va_arg(*arguments, int);
+typedef enum passed_type {
+    PASSED_INT,
+    PASSED_LONG,
+    PASSED_POINTER,
+    PASSED_DOUBLE,
+    PASSED_LONG_DOUBLE,
+} passed_type;
+
+/* Of a conversion's arguments, the stars come first. */
+static passed_type type_of(const lmsg_conversion *conversion, uint32_t index) {
+    if (index + 1 < lmsg_conversion_arguments(conversion)) {
+        return PASSED_INT;
     }
-    lmsg_conversion_fill_stars(conversion, stars);
+    switch (conversion->operand) {
+    case LMSG_OPERAND_SIGNED:
+    case LMSG_OPERAND_UNSIGNED:
+        return conversion->size > sizeof(int) ? PASSED_LONG : PASSED_INT;
+    case LMSG_OPERAND_IGNORED:
+    case LMSG_OPERAND_POINTER:
+    case LMSG_OPERAND_STRING:
+    case LMSG_OPERAND_WIDE_STRING:
+        return PASSED_POINTER;
+    case LMSG_OPERAND_DOUBLE:
+        return PASSED_DOUBLE;
+    case LMSG_OPERAND_LONG_DOUBLE:
+        return PASSED_LONG_DOUBLE;
+    default:
+        return PASSED_INT;
+    }
 }
 
-static uint64_t take_word(const lmsg_conversion *conversion, va_list *arguments) {
-    uint64_t word;
-    if (conversion->operand == LMSG_OPERAND_DOUBLE) {
-        const double number = va_arg(*arguments, double);
-        memcpy(&word, &number, sizeof word);
-    } else if (conversion->operand == LMSG_OPERAND_POINTER) {
-        word = (uintptr_t)va_arg(*arguments, void *);
-    } else if (conversion->size > sizeof(int) && conversion->operand <= LMSG_OPERAND_UNSIGNED) {
-        word = va_arg(*arguments, unsigned long long);
-    } else {
-        word = (uint64_t)va_arg(*arguments, int);
+static LMSG_ALWAYS_INLINE uint64_t take_word(passed_type type, va_list *arguments,
+                                             long double *spill) {
+    if (type == PASSED_INT) {
+        return (uint64_t)va_arg(*arguments, int);
     }
-    return word;
+    if (type == PASSED_POINTER) {
+        return (uintptr_t)va_arg(*arguments, void *);
+    }
+    if (type == PASSED_DOUBLE) {
+        const double number = va_arg(*arguments, double);
+        uint64_t word;
+        memcpy(&word, &number, sizeof word);
+        return word;
+    }
+    if (type == PASSED_LONG) {
+        return va_arg(*arguments, unsigned long long);
+    }
+    *spill = va_arg(*arguments, long double);
+    return (uintptr_t)spill;
+}
+
+bool lmsg_printf_list_types(lmsg_slice format, lmsg_printf_types *types) {
+    *types = (lmsg_printf_types){0};
+    while (format.length > 0) {
+        lmsg_conversion conversion;
+        lmsg_conversion_next(&format, &conversion);
+        for (uint32_t i = 0; i < lmsg_conversion_arguments(&conversion); i++) {
+            if (types->count == LMSG_ARGUMENT_LIMIT) {
+                return false;
+            }
+            types->types[types->count++] = (uint8_t)type_of(&conversion, i);
+        }
+    }
+    return true;
+}
+
+void lmsg_printf_take(const lmsg_printf_types *types, va_list arguments, lmsg_printf_words *taken) {
+    va_list rest;
+    va_copy(rest, arguments);
+    for (size_t i = 0; i < types->count; i++) {
+        taken->words[i] = take_word(types->types[i], &rest, &taken->spill[i]);
+    }
+    va_end(rest);
 }
 
 /* The word of a string, of which the draft can use only so much. */
@@ -50,35 +102,37 @@ static void render_wide_string(lmsg_draft *draft, const lmsg_conversion *convers
     lmsg_buffer_free(&text);
 }
 
-static void render_piece(lmsg_draft *draft, lmsg_slice piece, const lmsg_conversion *conversion,
+static void render_piece(lmsg_draft *draft, lmsg_slice piece, lmsg_conversion *conversion,
                          va_list *arguments) {
+    uint64_t words[3] = {0}; /* two stars and a value at most */
+    uint64_t word = 0;
+    long double spill;
+    for (uint32_t i = 0; i < lmsg_conversion_arguments(conversion); i++) {
+        word = words[i] = take_word(type_of(conversion, i), arguments, &spill);
+    }
+    lmsg_conversion_fill_stars(conversion, words);
     switch (conversion->operand) {
     case LMSG_OPERAND_NONE:
         lmsg_draft_append(draft, piece);
         break;
     case LMSG_OPERAND_IGNORED:
     case LMSG_OPERAND_UNSUPPORTED:
-        if (conversion->operand == LMSG_OPERAND_IGNORED) {
-            (void)va_arg(*arguments, void *);
-        }
         lmsg_mark_conversion(draft->out, "unsupported", piece);
         break;
-    case LMSG_OPERAND_LONG_DOUBLE: {
-        const long double number = va_arg(*arguments, long double);
-        lmsg_draft_render(draft, conversion, (lmsg_argument){sizeof number, (const char *)&number});
+    case LMSG_OPERAND_LONG_DOUBLE:
+        lmsg_draft_render(draft, conversion, (lmsg_argument){sizeof spill, (const char *)&spill});
         break;
-    }
     case LMSG_OPERAND_STRING: {
-        const lmsg_slice text = lmsg_string_text(va_arg(*arguments, char *), conversion->precision);
+        const lmsg_slice text = lmsg_string_text(lmsg_capture_pointer(word), conversion->precision);
         lmsg_draft_render(draft, conversion,
                           (lmsg_argument){string_word(draft, text.length), text.data});
         break;
     }
     case LMSG_OPERAND_WIDE_STRING:
-        render_wide_string(draft, conversion, va_arg(*arguments, wchar_t *));
+        render_wide_string(draft, conversion, lmsg_capture_pointer(word));
         break;
     default:
-        lmsg_draft_render(draft, conversion, (lmsg_argument){take_word(conversion, arguments), ""});
+        lmsg_draft_render(draft, conversion, (lmsg_argument){word, ""});
     }
 }
 
@@ -90,7 +144,6 @@ uint64_t lmsg_printf_limited(lmsg_buffer *out, size_t limit, const char *format,
     for (lmsg_slice pieces = lmsg_slice_of(format); pieces.length > 0;) {
         lmsg_conversion conversion;
         const lmsg_slice piece = lmsg_conversion_next(&pieces, &conversion);
-        take_stars(&conversion, &rest);
         render_piece(&draft, piece, &conversion, &rest);
     }
     va_end(rest);

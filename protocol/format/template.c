@@ -8,10 +8,6 @@
 #include "format/render.h"
 #include "text/escape.h"
 
-enum {
-    MODEST = 256, /* a width or a precision for which room is set aside in advance */
-};
-
 typedef struct compiler {
     lmsg_step steps[LMSG_ARGUMENT_LIMIT + 1];
     size_t step_count;
@@ -24,8 +20,8 @@ typedef struct compiler {
 static lmsg_action action_for(const lmsg_conversion *conversion) {
     const bool is_string = conversion->operand >= LMSG_OPERAND_STRING;
     const int flags = conversion->flags & ~(is_string ? LMSG_FLAG_PRECISION_STAR : 0);
-    if (flags & (LMSG_FLAG_WIDTH_STAR | LMSG_FLAG_PRECISION_STAR) || conversion->width > MODEST ||
-        (conversion->precision > MODEST && !is_string)) {
+    if (flags & (LMSG_FLAG_WIDTH_STAR | LMSG_FLAG_PRECISION_STAR) ||
+        !lmsg_conversion_is_modest(conversion)) {
         return LMSG_ACTION_UNBOUNDED;
     }
     if (flags == 0 && conversion->width == 0) {
@@ -53,7 +49,11 @@ static void add_conversion(compiler *state, lmsg_conversion conversion) {
         conversion.precision = LMSG_DEFAULT_PRECISION;
     }
     added->conversion = conversion;
-    state->room += added->action == LMSG_ACTION_UNBOUNDED ? 0 : lmsg_render_room(&conversion);
+    if (added->action == LMSG_ACTION_UNBOUNDED) {
+        conversion.width = LMSG_MODEST;
+        conversion.precision = LMSG_MODEST;
+    }
+    state->room += lmsg_render_room(&conversion);
     state->takes_text |=
         conversion.operand >= LMSG_OPERAND_STRING || lmsg_lower(conversion.letter) == 'c';
 }

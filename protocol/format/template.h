@@ -5,8 +5,15 @@
 #include "format/conversion.h"
 
 enum {
-    LMSG_WORD_SIZE = sizeof(uint64_t)
+    LMSG_WORD_SIZE = sizeof(uint64_t),
+    LMSG_MODEST = 256, /* a width or a precision for which room is set aside in advance */
 };
+
+/* Its stars must have been filled. */
+static inline bool lmsg_conversion_is_modest(const lmsg_conversion *conversion) {
+    return conversion->width <= LMSG_MODEST &&
+           (conversion->precision <= LMSG_MODEST || conversion->operand >= LMSG_OPERAND_STRING);
+}
 
 typedef enum lmsg_action {
     LMSG_ACTION_END,
@@ -29,7 +36,7 @@ typedef struct lmsg_step {
 } lmsg_step;
 
 typedef struct lmsg_template {
-    size_t room;       /* for the literals and the modest conversions */
+    size_t room;       /* for the literals, and each conversion if it is modest */
     size_t words_size; /* bytes of all the words that the format takes */
     bool is_plain;     /* no text of it can need an escape */
     const char *literals;

@@ -139,6 +139,7 @@ def bench_calls(place: Place, peers: Peers) -> None:
     own = results["own"]
     for what, key in (("typed publish", "publish_p50"), ("lmsg_write of 60 bytes", "write_p50")):
         table.versus(what, own[key], "a log call", own["log_p50"], "ns", at_most=2)
+    table.versus("lmsg_vwrite", own["vwrite_p50"], "snprintf", own["snprintf_p50"], "ns", at_most=0.5)
     table.row("lmsg_frame with nothing to do", own["frame"], "ns", at_most=30)
 
 
@@ -154,7 +155,12 @@ def bench_delivery(place: Place, peers: Peers) -> None:
             compare(table, results, what, "rate", "M/s", at_least=factor)
         compare(table, results, what, "rate", "M/s", "spdlog", at_least=3)
         compare(table, results, f"{name}, the game's CPU a line", "cpu", "ns", at_most=1 / 3)
-    names = {"publish": "typed messages of three fields", "write": "lmsg_write of 60 bytes"}
+    names = {
+        "publish": "typed messages of three fields",
+        "write": "lmsg_write of 60 bytes",
+        "vwrite": "lmsg_vwrite of two ints and a %f",
+        "abroad": "text from abroad",
+    }
     results = median_figures({kind: partial(deliver, place, kind, MANY_LINES) for kind in names})
     for kind, name in names.items():
         table.row(f"{name}, {MANY_LINES:,} lines", results[kind]["rate"], "M/s")

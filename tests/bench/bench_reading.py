@@ -126,12 +126,13 @@ def printing(table: Table, place: Place, log: Path) -> None:
 
 
 def tailing(table: Table, place: Place) -> None:
-    def rate(style: list[str]) -> float:
-        return deliver(place, "mix", LARGE, style=style)["rate"]
+    def rate(kind: str, style: list[str]) -> float:
+        return deliver(place, kind, LARGE, style=style)["rate"]
 
-    rates = medians({"text": partial(rate, []), "JSON": partial(rate, ["--json"])})
-    table.row("tail as text, the mix from a live game", rates["text"], "M lines/s", at_least=5)
-    table.row("tail as JSON, the mix from a live game", rates["JSON"], "M lines/s", at_least=3)
+    for kind, name in (("mix", "the mix"), ("abroad", "text from abroad")):
+        rates = medians({"text": partial(rate, kind, []), "JSON": partial(rate, kind, ["--json"])})
+        for style, least in (("text", 5), ("JSON", 3)):
+            table.row(f"tail as {style}, {name}", rates[style], "M lines/s", at_least=least)
 
 
 def main() -> None:

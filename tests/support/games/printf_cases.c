@@ -14,6 +14,13 @@
         LMSG_INFO("case", __VA_ARGS__); \
     } while (0)
 
+#define BOTH_GIVE(expected, ...)      \
+    do {                              \
+        GIVES(expected, __VA_ARGS__); \
+        puts(expected);               \
+        log_at_run_time(__VA_ARGS__); \
+    } while (0)
+
 static void log_at_run_time(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -22,14 +29,17 @@ static void log_at_run_time(const char *format, ...) {
 }
 
 static void log_counts(void) {
-    GIVES("100% plain", "100%% plain");
-    GIVES("1 2 3.0 four 5 6 7.0 eight 9 10 11.0 twelve d e 15.0 sixteen",
-          "%d %u %.1f %s %ld %zu %.1Lf %s %lld %hhu %.1f %s %x %c %.1Lf %s", 1, 2U, 3.0F, "four",
-          5L, (size_t)6, 7.0L, "eight", 9LL, (unsigned char)10, 11.0, "twelve", 13, 'e', 15.0L,
-          "sixteen");
+    BOTH_GIVE("100% plain", "100%% plain");
+    BOTH_GIVE("1 2 3.0 four 5 6 7.0 eight 9 10 11.0 twelve d e 15.0 sixteen",
+              "%d %u %.1f %s %ld %zu %.1Lf %s %lld %hhu %.1f %s %x %c %.1Lf %s", 1, 2U, 3.0F,
+              "four", 5L, (size_t)6, 7.0L, "eight", 9LL, (unsigned char)10, 11.0, "twelve", 13, 'e',
+              15.0L, "sixteen");
     int evaluated = 0;
     GIVES("1", "%d", ++evaluated);
-    GIVES("1", "%d", evaluated);
+    BOTH_GIVE("1", "%d", evaluated);
+    puts("1234567890123456 x");
+    log_at_run_time("%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d%d %s", 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4,
+                    5, 6, "x");
 }
 
 static void log_numbers(void) {
@@ -41,35 +51,34 @@ static void log_numbers(void) {
         signed int small : 3;
         unsigned int flag : 1;
     } bits = {-2, 1};
-    GIVES("-2 1 1 1", "%d %d %d %d", bits.small, bits.flag, GREEN, true);
-    GIVES("-9223372036854775808 18446744073709551615 ffffffff -1", "%lld %llu %x %hd", LLONG_MIN,
-          ULLONG_MAX, -1, (short)-1);
-    GIVES("0.333333333333333 1.5e+00 0x1.8p+0 2. 1e+100", "%.15Lf %.1Le %a %#.0f %g", 1.0L / 3,
-          1.5L, 1.5, 2.5, 1e100);
-    GIVES("[-0001.50] [  inf] [-0] [7    ]", "[%0*.*f] [%05f] [%g] [%*d]", 8, 2, -1.5,
-          (double)INFINITY, -0.0, -5, 7);
-    puts("1.5 0x1.8p+0 text");
-    log_at_run_time("%.1f %a %s", 1.5, 1.5, "text");
+    BOTH_GIVE("-2 1 1 1", "%d %d %d %d", bits.small, bits.flag, GREEN, true);
+    BOTH_GIVE("-9223372036854775808 18446744073709551615 ffffffff -1", "%lld %llu %x %hd",
+              LLONG_MIN, ULLONG_MAX, -1, (short)-1);
+    BOTH_GIVE("0.333333333333333 1.5e+00 0x1.8p+0 2. 1e+100", "%.15Lf %.1Le %a %#.0f %g", 1.0L / 3,
+              1.5L, 1.5, 2.5, 1e100);
+    BOTH_GIVE("[-0001.50] [  inf] [-0] [7    ]", "[%0*.*f] [%05f] [%g] [%*d]", 8, 2, -1.5,
+              (double)INFINITY, -0.0, -5, 7);
+    BOTH_GIVE("1.5 0x1.8p+0 text", "%.1f %a %s", 1.5, 1.5, "text");
 }
 
 static void log_strings(void) {
     char *unterminated = (char *)malloc(3);
     memset(unterminated, 'x', 3);
-    GIVES("xxx", "%.*s", 3, unterminated);
+    BOTH_GIVE("xxx", "%.*s", 3, unterminated);
     free(unterminated);
 
     char *volatile wild = (char *)(uintptr_t)0x10;
-    GIVES("0x10", "%p", wild); // NOLINT(clang-diagnostic-format-pedantic): the case itself
+    BOTH_GIVE("0x10", "%p", wild); // NOLINT(clang-diagnostic-format-pedantic): the case itself
     const char *volatile null = NULL;
-    GIVES("(null)", "%s", null);
+    BOTH_GIVE("(null)", "%s", null);
 
     char reused[] = "before";
-    GIVES("before", "%s", reused);
+    BOTH_GIVE("before", "%s", reused);
     memset(reused, '!', sizeof reused - 1);
 
-    GIVES("\\xc37\\xa9", "\xc3%d\xa9", 7);
-    GIVES("caf\xc3\xa9 \xe2\x82\xac", "%ls %lc", L"caf\u00e9", (wint_t)0x20AC);
-    GIVES("a\\tb\\\\ \\x1b\\xff\\n", "a\t%s %c%c\n", "b\\", 27, 255);
+    BOTH_GIVE("\\xc37\\xa9", "\xc3%d\xa9", 7);
+    BOTH_GIVE("caf\xc3\xa9 \xe2\x82\xac", "%ls %lc", L"caf\u00e9", (wint_t)0x20AC);
+    BOTH_GIVE("a\\tb\\\\ \\x1b\\xff\\n", "a\t%s %c%c\n", "b\\", 27, 255);
 }
 
 int main(int count, char **words) {
@@ -80,7 +89,7 @@ int main(int count, char **words) {
     if (lmsg_start(NULL) != 0) {
         return 1;
     }
-    for (int round = 0; round < 2; round++) { /* a site's first call takes another path */
+    for (int round = 0; round < 3; round++) { /* a site's first calls take other paths */
         log_counts();
         log_numbers();
         log_strings();

@@ -57,16 +57,23 @@ static void make_body(lmsg_buffer *body, lmsg_slice text, uint64_t lost) {
     lmsg_mark_cut(body, lost);
 }
 
+static void assert_body(const char *format, const char *body, const char *expected) {
+    if (strcmp(body, expected) != 0) {
+        fail_msg("\"%s\" gave \"%.300s\", not \"%.300s\"", format, body, expected);
+    }
+}
+
+/* Deferring what is taken from the list must give the same. */
 static void print_directly(const char *format, va_list arguments) {
     lmsg_buffer text = {0};
     const uint64_t lost = lmsg_printf_limited(&text, LMSG_MESSAGE_LIMIT, format, arguments);
     make_body(&direct, lmsg_buffer_slice(&text), lost);
     lmsg_buffer_free(&text);
-}
-
-static void assert_body(const char *format, const char *body, const char *expected) {
-    if (strcmp(body, expected) != 0) {
-        fail_msg("\"%s\" gave \"%.300s\", not \"%.300s\"", format, body, expected);
+    lmsg_printf_types types;
+    if (lmsg_printf_list_types(lmsg_slice_of(format), &types)) {
+        lmsg_printf_words taken;
+        lmsg_printf_take(&types, arguments, &taken);
+        assert_body(format, defer(format, taken.words, types.count), lmsg_buffer_text(&direct));
     }
 }
 

@@ -1,0 +1,60 @@
+/* The table of run-time formats. It takes no lock, so two threads may add the same one. */
+#include "log/formats.h"
+
+#include "base/allocate.h"
+#include "base/map.h"
+#include "log/sites.h"
+
+enum {
+    FORMAT_LIMIT = 4096,
+    LENGTH_LIMIT = 256,
+    BUCKET_COUNT = 2048,
+};
+
+/* Stored with release and loaded with acquire, so that a format is seen whole. */
+static const lmsg_format *_Atomic buckets[BUCKET_COUNT];
+
+/* Relaxed: these publish nothing. */
+static _Atomic uint32_t last_strangers[BUCKET_COUNT]; /* part of the hash of each bucket's */
+static _Atomic uint32_t format_count;
+
+static LMSG_NOINLINE const lmsg_format *add(const lmsg_format *_Atomic *bucket,
+                                            const lmsg_site *text_site, lmsg_slice text) {
+    lmsg_printf_types types;
+    lmsg_definition definition;
+    if (lmsg_log_forked ||
+        atomic_load_explicit(&format_count, memory_order_relaxed) >= FORMAT_LIMIT ||
+        !lmsg_printf_list_types(text, &types) || !lmsg_sites_get(text_site->id, &definition)) {
+        return NULL;
+    }
+    atomic_fetch_add_explicit(&format_count, 1, memory_order_relaxed);
+    definition.kind = LMSG_SITE_PRINTF;
+    definition.detail = text;
+    const lmsg_site *site = lmsg_site_register_call(&definition, types.count);
+    lmsg_format *format = site ? lmsg_allocate(sizeof *format + text.length) : NULL;
+    if (format) {
+        text.data = memcpy(format + 1, text.data, text.length);
+        *format = (lmsg_format){atomic_load(bucket), text_site, site, types, text};
+        while (!atomic_compare_exchange_weak(bucket, &format->next, format)) {
+        }
+    }
+    return format;
+}
+
+const lmsg_format *lmsg_format_find(const lmsg_site *text_site, lmsg_slice text) {
+    if (text.length > LENGTH_LIMIT) {
+        return NULL;
+    }
+    const uint64_t hash = lmsg_hash(text) + text_site->id;
+    const size_t index = hash % BUCKET_COUNT;
+    const lmsg_format *format = atomic_load_explicit(&buckets[index], memory_order_acquire);
+    for (; format; format = format->next) {
+        if (format->text_site == text_site && lmsg_slice_equals(format->text, text)) {
+            return format;
+        }
+    }
+    const uint32_t mark = (uint32_t)(hash >> 32);
+    return atomic_exchange_explicit(&last_strangers[index], mark, memory_order_relaxed) == mark
+               ? add(&buckets[index], text_site, text)
+               : NULL;
+}
