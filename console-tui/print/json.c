@@ -33,11 +33,9 @@ static void append_unescaped(lmsg_buffer *scratch, lmsg_buffer *out, lmsg_slice 
 
 /* A number keeps its digits. Whatever JSON has no word for (an enum, inf, nan) is a string. */
 static void append_element(lmsg_buffer *out, lmsg_slice element) {
-    lmsg_json value;
-    const lmsg_json_kind kind =
-        lmsg_json_parse(element, &value, NULL) ? lmsg_json_kind_of(value) : LMSG_JSON_ABSENT;
-    if (kind == LMSG_JSON_NUMBER || kind == LMSG_JSON_BOOL) {
-        lmsg_buffer_append_slice(out, value.text);
+    if (lmsg_json_is_number(element) || lmsg_slice_is(element, "true") ||
+        lmsg_slice_is(element, "false")) {
+        lmsg_buffer_append_slice(out, element);
     } else {
         lmsg_json_write_string(out, element);
     }

@@ -8,41 +8,40 @@ enum {
     LOOK_BACK = 2
 };
 
-/* False if a byte surely goes on with plain text, given the two before it. It doubts all characters
- * of four bytes, and the neighbours of those that steer text. It has no branch, so that compilers
- * do a block of bytes at once. */
+/* Whether the two bytes before this place leave a character of up to three unfinished. */
+static LMSG_ALWAYS_INLINE bool must_continue(const uint8_t *at) {
+    return (at[-1] >= 0xC0) | (at[-2] >= 0xE0);
+}
+
+/* False if a byte surely goes on with plain text. It doubts all characters of four bytes, and the
+ * neighbours of those that steer text. It has no branch, so that compilers do a block at once. */
 static LMSG_ALWAYS_INLINE bool is_in_doubt(const uint8_t *at, uint8_t also) {
     const uint8_t byte = at[0];
     const uint8_t last = at[-1];
-    const bool must_continue = (last >= 0xC0) | (at[-2] >= 0xE0);
     const bool is_low = byte < 0xA0;
-    return (must_continue != ((byte & 0xC0) == 0x80)) | (byte < ' ') | (byte == 0x7F) |
+    return (must_continue(at) != ((byte & 0xC0) == 0x80)) | (byte < ' ') | (byte == 0x7F) |
            (byte == '\\') | (byte == also) | (byte >= 0xF0) | ((byte & 0xFE) == 0xC0) |
            (((last == 0xC2) | (last == 0xE0)) & is_low) | ((last == 0xED) & !is_low) |
            ((last == 0xE2) & (byte <= 0x81)) | ((last == 0xD8) & (byte == 0x9C));
 }
 
-/* The first byte in doubt from `from` on, or the text's end. A character starts at `from`. */
-static size_t find_doubt(lmsg_slice text, size_t from, char also) {
-    if (text.length < LOOK_BACK + LMSG_SCAN_BLOCK) {
-        return from;
+/* Goes on from a plain prefix, to the first character that is in doubt or unfinished. */
+static size_t skip_sure(lmsg_slice text, size_t length, char also) {
+    if (length < LOOK_BACK || text.length < LOOK_BACK + LMSG_SCAN_BLOCK) {
+        return length;
     }
-    while (from < text.length) {
-        const size_t start = LMSG_MIN(from, text.length - LMSG_SCAN_BLOCK);
-        uint8_t doubts[LMSG_SCAN_BLOCK];
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    size_t sure = length;
+    for (size_t skipped = LMSG_SCAN_BLOCK; skipped == LMSG_SCAN_BLOCK && sure < text.length;) {
+        const size_t start = LMSG_MIN(sure, text.length - LMSG_SCAN_BLOCK);
+        char verdicts[LMSG_SCAN_BLOCK]; /* a blank, which is plain, for each byte that is sure */
         for (size_t i = 0; i < LMSG_SCAN_BLOCK; i++) {
-            doubts[i] = is_in_doubt((const uint8_t *)text.data + start + i, (uint8_t)also);
+            verdicts[i] = is_in_doubt(bytes + start + i, (uint8_t)also) ? '\0' : ' ';
         }
-        uint64_t halves[2];
-        memcpy(halves, doubts, sizeof halves);
-        for (size_t i = from - start; (halves[0] | halves[1]) && i < LMSG_SCAN_BLOCK; i++) {
-            if (doubts[i]) {
-                return start + i;
-            }
-        }
-        from = start + LMSG_SCAN_BLOCK;
+        skipped = lmsg_scan_block(verdicts, '\\');
+        sure = LMSG_MAX(sure, start + skipped);
     }
-    return from;
+    return must_continue(bytes + sure) ? sure - 1 - (bytes[sure - 1] < 0xC0) : sure;
 }
 
 /* The first character's length if it is plain, or else 0. */
@@ -56,21 +55,11 @@ static size_t plain_character(lmsg_slice text, char also) {
 }
 
 size_t lmsg_scan_past_ascii(lmsg_slice text, size_t length, char also) {
-    for (size_t doubt = length;;) {
-        while (length <= doubt) {
-            const size_t more = plain_character(lmsg_slice_after(text, length), also);
-            if (more == 0) {
-                return length;
-            }
-            length += more;
-        }
-        doubt = find_doubt(text, length, also);
-        /* The character before the doubt may be unfinished, so it gets a closer look too. */
-        size_t sure = doubt;
-        while (sure > length && lmsg_utf8_is_continuation(text.data[--sure])) {
-        }
-        length = sure;
+    for (size_t more = 1; more > 0; length += more) {
+        length = skip_sure(text, length, also);
+        more = plain_character(lmsg_slice_after(text, length), also);
     }
+    return length;
 }
 
 size_t lmsg_plain_length(lmsg_slice text) {

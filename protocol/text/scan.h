@@ -43,11 +43,29 @@ static inline size_t lmsg_scan_block(const char *bytes, char also) {
 }
 #endif
 
+/* Whether all of 4 to LMSG_SCAN_BLOCK bytes are plain ASCII. Four pieces that may overlap cover any
+ * such length, with no branch on it. Unless `to` is null, the bytes are copied there. */
+static LMSG_ALWAYS_INLINE bool lmsg_scan_few(lmsg_slice text, char also, char *to) {
+    char block[LMSG_SCAN_BLOCK];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < LMSG_SCAN_BLOCK; i += 4) {
+        const size_t from = LMSG_MIN(i, text.length - 4);
+        memcpy(block + i, text.data + from, 4);
+        if (to) {
+            memcpy(to + from, block + i, 4);
+        }
+    }
+    return lmsg_scan_block(block, also) == LMSG_SCAN_BLOCK;
+}
+
 /* The length of the longest prefix that is plain ASCII. Unless `to` is null, that prefix is copied
  * there, and perhaps more of the text. */
 static LMSG_ALWAYS_INLINE size_t lmsg_scan_ascii(lmsg_slice text, char also, char *to) {
     size_t length = 0;
     if (text.length < LMSG_SCAN_BLOCK) {
+        if (text.length >= 4 && LMSG_LIKELY(lmsg_scan_few(text, also, to))) {
+            return text.length;
+        }
         for (; length < text.length && lmsg_scan_is_plain(text.data[length], also); length++) {
             if (to) {
                 to[length] = text.data[length];

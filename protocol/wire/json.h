@@ -36,6 +36,9 @@ bool lmsg_json_parse(lmsg_slice text, lmsg_json *value, lmsg_json_error *error);
 bool lmsg_json_parse_to_depth(lmsg_slice text, size_t depth, lmsg_json *value,
                               lmsg_json_error *error);
 
+/* Whether the text is a number and nothing more. */
+bool lmsg_json_is_number(lmsg_slice text);
+
 lmsg_json_kind lmsg_json_kind_of(lmsg_json value);
 
 /* An object's first member of that name, or an absent value. */

@@ -195,3 +195,8 @@ bool lmsg_json_parse_to_depth(lmsg_slice text, size_t depth, lmsg_json *value,
 bool lmsg_json_parse(lmsg_slice text, lmsg_json *value, lmsg_json_error *error) {
     return lmsg_json_parse_to_depth(text, LMSG_DEPTH_LIMIT, value, error);
 }
+
+bool lmsg_json_is_number(lmsg_slice text) {
+    scanner scan = {text.data, text.data + text.length, NULL};
+    return check_number(&scan) && scan.at == scan.end;
+}

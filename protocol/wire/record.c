@@ -2,6 +2,7 @@
 #include "wire/record.h"
 
 #include "base/level.h"
+#include "text/plain.h"
 #include "wire/scan.h"
 
 enum {
@@ -79,7 +80,8 @@ bool lmsg_record_take(lmsg_slice *block, lmsg_record *record) {
 
 /* The length of a quoted value's inside, or SIZE_MAX if its quote is never closed. */
 static size_t quoted_length(lmsg_slice inside) {
-    for (size_t i = 0; i < inside.length; i += inside.data[i] == '\\' ? 2 : 1) {
+    for (size_t i = 0; (i += lmsg_unquoted_length(lmsg_slice_after(inside, i))) < inside.length;
+         i += inside.data[i] == '\\' ? 2 : 1) {
         if (inside.data[i] == '"') {
             return i;
         }

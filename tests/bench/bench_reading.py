@@ -129,7 +129,8 @@ def tailing(table: Table, place: Place) -> None:
     def rate(kind: str, style: list[str]) -> float:
         return deliver(place, kind, LARGE, style=style)["rate"]
 
-    for kind, name in (("mix", "the mix"), ("abroad", "text from abroad")):
+    kinds = {"mix": "the mix", "abroad": "text from abroad", "publish": "typed messages"}
+    for kind, name in kinds.items():
         rates = medians({"text": partial(rate, kind, []), "JSON": partial(rate, kind, ["--json"])})
         for style, least in (("text", 5), ("JSON", 3)):
             table.row(f"tail as {style}, {name}", rates[style], "M lines/s", at_least=least)
