@@ -68,6 +68,7 @@ static bool is_in_capitals(lmsg_slice name) {
 static bool take_level(heading *self, lmsg_slice name) {
     for (size_t i = 0; i < LMSG_COUNT_OF(LEVEL_NAMES); i++) {
         if (name.length == LEVEL_NAMES[i].name.length &&
+            lmsg_lower(name.data[0]) == LEVEL_NAMES[i].name.data[0] &&
             lmsg_slice_equals_blind(name, LEVEL_NAMES[i].name)) {
             self->level = self->has_level ? self->level : LEVEL_NAMES[i].level;
             self->has_level = true;
@@ -235,7 +236,8 @@ static bool take_word(heading *self) {
 /* The bytes at the front that only part two tags. A no-break space is a blank. */
 static size_t gap_length(lmsg_slice text) {
     if (text.length == 0 || (uint8_t)text.data[0] < 0x80) {
-        return text.length > 0 && text.data[0] != '\0' && strchr(" \t:|*-", text.data[0]);
+        const char c = (char)(text.length > 0 ? text.data[0] : '\0');
+        return c == ' ' || c == '\t' || c == ':' || c == '|' || c == '*' || c == '-';
     }
     if (lmsg_slice_starts_with(text, LMSG_SLICE("\xc2\xa0"))) {
         return 2;

@@ -174,15 +174,8 @@ static lmsg_slice channel_meant(lmsg_slice typed, lmsg_json channels) {
     lmsg_suggestion suggestion = {.typed = typed};
     lmsg_json channel;
     for (size_t at = 0; lmsg_json_next(channels, &at, NULL, &channel);) {
-        const lmsg_slice name = text_of(channel, "name");
-        for (size_t length = 1; length <= name.length; length++) {
-            if (length < name.length && name.data[length] != '.') {
-                continue;
-            }
-            if (lmsg_slice_equals_blind(lmsg_slice_first(name, length), typed)) {
-                return LMSG_SLICE("");
-            }
-            lmsg_suggestion_consider(&suggestion, lmsg_slice_first(name, length));
+        if (lmsg_suggestion_consider_dotted(&suggestion, text_of(channel, "name"))) {
+            return LMSG_SLICE("");
         }
     }
     return suggestion.best;

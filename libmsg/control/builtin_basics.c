@@ -94,12 +94,7 @@ typedef struct channel_search {
 static void seek_channel(lmsg_slice name, uint8_t level, void *user) {
     channel_search *search = user;
     (void)level;
-    search->found |= lmsg_slice_is_within(name, search->nearest.typed);
-    for (size_t length = 1; length <= name.length; length++) {
-        if (length == name.length || name.data[length] == '.') {
-            lmsg_suggestion_consider(&search->nearest, lmsg_slice_first(name, length));
-        }
-    }
+    search->found |= lmsg_suggestion_consider_dotted(&search->nearest, name);
 }
 
 static channel_search find_channel(lmsg_slice name) {

@@ -80,6 +80,15 @@ void lmsg_suggestion_consider(lmsg_suggestion *suggestion, lmsg_slice candidate)
     }
 }
 
+bool lmsg_suggestion_consider_dotted(lmsg_suggestion *suggestion, lmsg_slice name) {
+    for (size_t length = 1; length <= name.length; length++) {
+        if (length == name.length || name.data[length] == '.') {
+            lmsg_suggestion_consider(suggestion, lmsg_slice_first(name, length));
+        }
+    }
+    return lmsg_slice_is_within(name, suggestion->typed);
+}
+
 bool lmsg_suggestion_append(const lmsg_suggestion *suggestion, lmsg_buffer *out) {
     if (suggestion->best.length > 0) {
         lmsg_buffer_printf(out, "; did you mean \"%.*s\"?", LMSG_SLICE_ARGUMENTS(suggestion->best));

@@ -13,6 +13,10 @@ typedef struct lmsg_suggestion {
 
 void lmsg_suggestion_consider(lmsg_suggestion *suggestion, lmsg_slice candidate);
 
+/* Considers a dotted name and each of its beginnings. Says whether one of them is what was typed.
+ */
+bool lmsg_suggestion_consider_dotted(lmsg_suggestion *suggestion, lmsg_slice name);
+
 /* Appends `; did you mean "NAME"?` if a candidate was near, and says whether one was. */
 bool lmsg_suggestion_append(const lmsg_suggestion *suggestion, lmsg_buffer *out);
 
