@@ -8,14 +8,15 @@
 enum {
     FORMAT_LIMIT = 4096,
     LENGTH_LIMIT = 256,
-    BUCKET_COUNT = 2048,
+    BUCKET_COUNT = 4096,
+    MARK_BITS = 16,
 };
 
 /* Stored with release and loaded with acquire, so that a format is seen whole. */
 static const lmsg_format *_Atomic buckets[BUCKET_COUNT];
 
 /* Relaxed: these publish nothing. */
-static _Atomic uint32_t last_strangers[BUCKET_COUNT]; /* part of the hash of each bucket's */
+static _Atomic uint64_t strangers[BUCKET_COUNT]; /* marks of the last four that were not found */
 static _Atomic uint32_t format_count;
 
 static LMSG_NOINLINE const lmsg_format *add(const lmsg_format *_Atomic *bucket,
@@ -41,6 +42,19 @@ static LMSG_NOINLINE const lmsg_format *add(const lmsg_format *_Atomic *bucket,
     return format;
 }
 
+/* Formats take turns, so a bucket remembers several. A race only loses a mark. */
+static bool was_seen(_Atomic uint64_t *marks, uint64_t hash) {
+    const uint16_t mark = (uint16_t)(hash >> (64 - MARK_BITS) | 1);
+    const uint64_t seen = atomic_load_explicit(marks, memory_order_relaxed);
+    for (uint64_t rest = seen; rest != 0; rest >>= MARK_BITS) {
+        if ((uint16_t)rest == mark) {
+            return true;
+        }
+    }
+    atomic_store_explicit(marks, seen << MARK_BITS | mark, memory_order_relaxed);
+    return false;
+}
+
 const lmsg_format *lmsg_format_find(const lmsg_site *text_site, lmsg_slice text) {
     if (text.length > LENGTH_LIMIT) {
         return NULL;
@@ -53,8 +67,5 @@ const lmsg_format *lmsg_format_find(const lmsg_site *text_site, lmsg_slice text)
             return format;
         }
     }
-    const uint32_t mark = (uint32_t)(hash >> 32);
-    return atomic_exchange_explicit(&last_strangers[index], mark, memory_order_relaxed) == mark
-               ? add(&buckets[index], text_site, text)
-               : NULL;
+    return was_seen(&strangers[index], hash) ? add(&buckets[index], text_site, text) : NULL;
 }

@@ -47,6 +47,20 @@ static void one_that_is_too_long_or_takes_too_much_has_none(void **state) {
     assert_null(find_twice(site, "%*.*f %*.*f %*.*f %*.*f %*.*f %*d"));
 }
 
+static void formats_that_take_turns_all_get_sites(void **state) {
+    (void)state;
+    const lmsg_site *site = text_site("loop", 2);
+    for (int round = 0; round < 2; round++) {
+        int found = 0;
+        for (int i = 0; i < 1000; i++) {
+            char text[32];
+            snprintf(text, sizeof text, "step %d took %%d ms", i);
+            found += lmsg_format_find(site, lmsg_slice_of(text)) != NULL;
+        }
+        assert_int_equal(found, round * 1000);
+    }
+}
+
 static void find_many(void *user) {
     const lmsg_site *site = text_site("ai", 2);
     for (int i = 0; i < 20000; i++) {
@@ -73,6 +87,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_format_seen_twice_has_a_site_for_each_channel_and_level),
         cmocka_unit_test(one_that_is_too_long_or_takes_too_much_has_none),
+        cmocka_unit_test(formats_that_take_turns_all_get_sites),
         cmocka_unit_test(formats_without_end_fill_no_more_than_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
