@@ -1,6 +1,8 @@
 /* Copies a recorder's history, which its game may be overwriting, and checks what came out. */
 #include "recovery/formatted.h"
 
+#include "wire/record.h"
+
 bool lmsg_checkpoint_read(lmsg_recorder_file *file, lmsg_checkpoint *checkpoint) {
     uint64_t generation;
     do {
@@ -82,8 +84,12 @@ static line_run find_last_run(lmsg_slice text) {
         lmsg_slice columns = lmsg_slice_split(&rest, '\n');
         const bool ended = offset + columns.length < text.length;
         uint64_t seq = 0;
-        lmsg_slice_split(&columns, '\t');
-        if (!lmsg_slice_to_u64(lmsg_slice_split(&columns, '\t'), &seq) || !ended) {
+        const lmsg_slice time = lmsg_slice_split(&columns, '\t');
+        const bool has_seq = lmsg_slice_to_u64(lmsg_slice_split(&columns, '\t'), &seq);
+        /* Newer lines may have ended within an old one's time, and left its number whole. */
+        int64_t unix_us;
+        const bool is_torn = seq < run.highest_seq && !lmsg_record_time(time, &unix_us);
+        if (!has_seq || !ended || is_torn) {
             run.offset = text.length - rest.length;
             run.count = 0;
             continue;

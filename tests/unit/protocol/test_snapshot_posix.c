@@ -127,9 +127,16 @@ static void drops_that_no_record_counts_yet_come_last(void **state) {
 static void lines_overwritten_during_a_copy_have_aged_out(void **state) {
     (void)state;
     forged parts = usual();
-    parts.before_seam = LMSG_SLICE(LINE(10) "of line 7\n" LINE(8));
-    write_recorder(parts);
-    assert_string_equal(read_from(0), "1 2 [3+5] 8 9 " PENDING);
+    const lmsg_slice overwritten[] = {
+        LMSG_SLICE(LINE(10) "of line 7\n" LINE(8)),
+        LMSG_SLICE(LINE(10) "00.000000Z\t7\t7\tmain\t2\tai\tLog\t-\tline 7\n" LINE(8)),
+        LMSG_SLICE(LINE(10) "line %d of T09:00:00.00000Z\t7\t7\tmain\t2\tai\tLog\t-\t7\n" LINE(8)),
+    };
+    for (size_t i = 0; i < LMSG_COUNT_OF(overwritten); i++) {
+        parts.before_seam = overwritten[i];
+        write_recorder(parts);
+        assert_string_equal(read_from(0), "1 2 [3+5] 8 9 " PENDING);
+    }
 }
 
 static const char *salvage(void) {
