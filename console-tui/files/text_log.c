@@ -50,7 +50,7 @@ static bool read_zone(lmsg_slice text, int64_t *zone_us) {
 /* The bytes of the character at `at`: a separator may be a no-break space or a typeset dash. */
 static size_t separator_length(lmsg_slice text, size_t at) {
     size_t length = 1;
-    while (at + length < text.length && ((uint8_t)text.data[at + length] & 0xC0) == 0x80) {
+    while (at + length < text.length && lmsg_utf8_is_continuation(text.data[at + length])) {
         length++;
     }
     return length;

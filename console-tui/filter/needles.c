@@ -105,12 +105,9 @@ static bool is_of_caseless_script(uint32_t character) {
            (character >= 0xAC00 && character <= 0xD7A3);
 }
 
-/* `character` is the one that the byte belongs to. */
-static void extend_run(run *self, char byte, uint32_t character) {
+static void extend_run(run *self, char byte) {
     const bool may_be_escaped = (uint8_t)byte < ' ' || byte == '\\' || byte == '"';
-    const bool has_other_forms =
-        self->folds_unicode && ((uint8_t)byte >= 0x80 ? !is_of_caseless_script(character)
-                                                      : strchr("ks", lmsg_lower(byte)) != NULL);
+    const bool has_other_forms = self->folds_unicode && strchr("ks", lmsg_lower(byte)) != NULL;
     if (may_be_escaped || has_other_forms || self->length == sizeof self->text) {
         end_run(self);
     } else {
@@ -212,7 +209,7 @@ static needles scan_sequence(scanner *self) {
             literal = '\0';
         }
         const bool is_fixed = !take_quantifiers(self) && (uint8_t)literal < 0x80;
-        extend_run(&gathered, (char)(is_fixed ? literal : '\0'), (uint8_t)literal);
+        extend_run(&gathered, (char)(is_fixed ? literal : '\0'));
     }
     end_run(&gathered);
     return gathered.best;
@@ -241,7 +238,11 @@ needles needles_of_text(lmsg_slice source, uint32_t flags) {
     uint32_t character = 0;
     for (size_t i = 0; i < source.length; i++) {
         lmsg_utf8_decode(lmsg_slice_after(source, i), &character); /* unchanged within one */
-        extend_run(&gathered, source.data[i], character);
+        if (blind && (uint8_t)source.data[i] >= 0x80 && !is_of_caseless_script(character)) {
+            end_run(&gathered);
+        } else {
+            extend_run(&gathered, source.data[i]);
+        }
     }
     end_run(&gathered);
     return gathered.best;

@@ -19,7 +19,7 @@ bool filter_fail(filter_error *error, lmsg_slice text, size_t offset, const char
     error->offset = LMSG_MIN(offset, text.length);
     error->column = 1;
     for (size_t i = 0; i < error->offset; i++) {
-        error->column += ((uint8_t)text.data[i] & 0xC0) != 0x80;
+        error->column += !lmsg_utf8_is_continuation(text.data[i]);
     }
     return false;
 }

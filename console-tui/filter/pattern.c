@@ -98,7 +98,7 @@ pattern_result pattern_find(pattern *self, lmsg_slice text, size_t from) {
             mend(self, text);
         }
         text = self->is_mended ? lmsg_buffer_slice(&self->mended) : text;
-        while (from < text.length && ((uint8_t)text.data[from] & 0xC0) == 0x80) {
+        while (from < text.length && lmsg_utf8_is_continuation(text.data[from])) {
             from++;
         }
     }

@@ -83,7 +83,7 @@ static bool is_boundary(const editor *self, size_t at) {
         return true;
     }
     uint32_t character = 0;
-    const bool continues = ((uint8_t)self->text.data[at] & 0xC0) == 0x80;
+    const bool continues = lmsg_utf8_is_continuation(self->text.data[at]);
     lmsg_utf8_decode(lmsg_slice_after(editor_text(self), at), &character);
     return !continues && (character < 0x80 || character_width(character) != 0);
 }

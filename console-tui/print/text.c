@@ -3,6 +3,7 @@
 
 #include "base/level.h"
 #include "print/print.h"
+#include "text/utf8.h"
 
 enum {
     NARROWEST_CHANNEL = 12,
@@ -39,7 +40,7 @@ static void append_channel(text_style *style, lmsg_buffer *out, lmsg_slice chann
     safe_append_escaped(out, channel);
     size_t width = 0;
     for (size_t i = start; i < out->length; i++) {
-        width += ((uint8_t)out->data[i] & 0xC0) != 0x80;
+        width += !lmsg_utf8_is_continuation(out->data[i]);
     }
     if (width <= WIDEST_CHANNEL) {
         style->channel_width = LMSG_MAX(style->channel_width, width);
