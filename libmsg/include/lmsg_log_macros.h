@@ -40,6 +40,12 @@ int lmsg_check_(const char *format, ...) LMSG_PRINTF_(1, 2);
 /* Whether a level passes the threshold that a site points to, if it points to one yet. The acquire
  * pairs with the release store that registers the site. */
 static inline bool lmsg_enabled_(const uint8_t *const *gate, uint8_t level) {
+#if LMSG_PEN_IS_PUBLIC_
+    /* With cold caches, following the pointer would be one more miss in a row. */
+    if (LMSG_LOAD_(uint8_t, &lmsg_now_.highest_threshold, RELAXED) <= level) {
+        return true;
+    }
+#endif
     const uint8_t *threshold = LMSG_LOAD_(const uint8_t *, gate, ACQUIRE);
     return !threshold || LMSG_LOAD_(uint8_t, threshold, RELAXED) <= level;
 }

@@ -54,10 +54,11 @@ typedef struct lmsg_pen_ {
     bool by_cycles;    /* whether entries are stamped with the cycle counter */
 } lmsg_pen_;
 
-/* What all threads' calls read. Relaxed: neither field publishes anything but itself. */
+/* What all threads' calls read. Relaxed: no field publishes anything but itself. */
 typedef struct lmsg_present_ {
     uint64_t frame;
-    uint32_t run; /* changes when libmsg stops, which takes the room from every pen */
+    uint32_t run;              /* changes when libmsg stops, which takes the room from every pen */
+    uint8_t highest_threshold; /* of any channel */
 } lmsg_present_;
 
 #if LMSG_PEN_IS_PUBLIC_

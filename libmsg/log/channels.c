@@ -93,6 +93,14 @@ static void forget_rules_within(lmsg_slice name) {
     }
 }
 
+static uint8_t highest_level(void) {
+    uint8_t highest = 0;
+    for (const rule *each = rules; each; each = each->next) {
+        highest = LMSG_MAX(highest, each->level);
+    }
+    return highest;
+}
+
 bool lmsg_channels_set(lmsg_slice name, uint8_t level) {
     rule *added = lmsg_allocate(sizeof *added + name.length);
     if (!added) {
@@ -112,6 +120,7 @@ bool lmsg_channels_set(lmsg_slice name, uint8_t level) {
             atomic_store(&channels[i]->threshold, level);
         }
     }
+    LMSG_STORE_(uint8_t, &lmsg_now_.highest_threshold, highest_level(), RELAXED);
     lmsg_mutex_unlock(&lmsg_channels_lock);
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include <lmsg.h>
 
-lmsg_present_ lmsg_now_;
+lmsg_present_ lmsg_now_ = {.highest_threshold = LMSG_LEVEL_FATAL + 1};
 LMSG_PEN_API_ LMSG_THREAD_LOCAL lmsg_pen_ lmsg_thread_pen_;
 bool lmsg_log_forked;
 

@@ -3,6 +3,8 @@
 
 #include "log/channels.h"
 
+#include <lmsg.h>
+
 static int threshold(const char *channel) {
     return atomic_load(lmsg_channel_threshold(lmsg_slice_of(channel)));
 }
@@ -32,6 +34,21 @@ static void the_order_of_a_list_does_not_matter(void **state) {
     assert_int_equal(threshold("audio"), 2);
 }
 
+static void calls_know_the_highest_threshold(void **state) {
+    (void)state;
+    static const char *const NAMES[] = {"", "a", "a.b", "a.b.c", "d"};
+    uint64_t seed = 1;
+    for (int round = 0; round < 1000; round++) {
+        const char *name = NAMES[round ? random_below(&seed, 5) : 0];
+        assert_true(lmsg_channels_set(lmsg_slice_of(name), (uint8_t)random_below(&seed, 6)));
+        int highest = 0;
+        for (size_t i = 0; i < 5; i++) {
+            highest = LMSG_MAX(highest, threshold(NAMES[i]));
+        }
+        assert_int_equal(lmsg_now_.highest_threshold, highest);
+    }
+}
+
 static void a_bad_list_changes_nothing(void **state) {
     (void)state;
     configure("info");
@@ -46,6 +63,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_level_holds_for_channels_below_present_and_future),
         cmocka_unit_test(the_order_of_a_list_does_not_matter),
+        cmocka_unit_test(calls_know_the_highest_threshold),
         cmocka_unit_test(a_bad_list_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
