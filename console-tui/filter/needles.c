@@ -3,6 +3,7 @@
 
 #include "base/bounds.h"
 #include "base/compiler.h"
+#include "filter/cases.h"
 #include "filter/pattern.h"
 #include "text/utf8.h"
 
@@ -98,21 +99,46 @@ static void end_run(run *self) {
     needles_and(&self->best, &found);
 }
 
-/* Hebrew to Burmese, then Chinese and Japanese, then Korean. */
-static bool is_of_caseless_script(uint32_t character) {
-    return (character >= 0x0590 && character <= 0x109F) ||
-           (character >= 0x2E80 && character <= 0xA63F) ||
-           (character >= 0xAC00 && character <= 0xD7A3);
+/* Takes a character off the front of text that is not empty, or one byte if that is invalid. */
+static lmsg_slice take_character(lmsg_slice *text, uint32_t *character) {
+    *character = LMSG_REPLACEMENT;
+    const size_t length = lmsg_utf8_decode(*text, character);
+    const lmsg_slice bytes = lmsg_slice_first(*text, LMSG_MAX(length, 1));
+    *text = lmsg_slice_after(*text, bytes.length);
+    return bytes;
 }
 
-static void extend_run(run *self, char byte) {
-    const bool may_be_escaped = (uint8_t)byte < ' ' || byte == '\\' || byte == '"';
-    const bool has_other_forms = self->folds_unicode && strchr("ks", lmsg_lower(byte)) != NULL;
-    if (may_be_escaped || has_other_forms || self->length == sizeof self->text) {
+static void extend_run(run *self, lmsg_slice bytes, uint32_t character) {
+    const bool may_be_escaped = character < ' ' || character == '\\' || character == '"';
+    const bool has_other_forms =
+        self->folds_unicode && (character < 0x80 ? strchr("ks", lmsg_lower(bytes.data[0])) != NULL
+                                                 : !cases_are_none(character));
+    if (may_be_escaped || has_other_forms || self->length + bytes.length > sizeof self->text) {
         end_run(self);
     } else {
-        self->text[self->length++] = byte;
+        memcpy(self->text + self->length, bytes.data, bytes.length);
+        self->length += bytes.length;
     }
+}
+
+/* For a word of letters that all have other forms: each spelling of two that stand side by side. */
+static needles needles_of_spellings(lmsg_slice word) {
+    needles found = {0};
+    cases first = {0};
+    for (word = lmsg_utf8_first(word, NEEDLE_LENGTH_LIMIT); word.length > 0 && found.count == 0;) {
+        uint32_t character;
+        take_character(&word, &character);
+        const cases second = cases_of(character);
+        const size_t count = first.count * second.count;
+        for (size_t i = 0; count <= NEEDLE_LIMIT && i < count; i++) {
+            char text[2 * LMSG_UTF8_LIMIT];
+            char *end = lmsg_utf8_encode(text, first.forms[i / second.count]);
+            end = lmsg_utf8_encode(end, second.forms[i % second.count]);
+            add(&found, (lmsg_slice){text, (size_t)(end - text)});
+        }
+        first = second;
+    }
+    return found;
 }
 
 /* ---- Patterns ---- */
@@ -142,14 +168,17 @@ static bool accept(scanner *self, const char *text) {
 }
 
 /* After a backslash: the character that it makes literal, or 0. */
-static char take_escape(scanner *self) {
-    const char byte = take(self);
+static uint32_t take_escape(scanner *self, lmsg_slice *bytes) {
+    const char byte = peek(self);
     const char lower = lmsg_lower(byte);
-    if ((lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9')) {
+    if (byte == '\0' || (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9')) {
+        take(self);
         self->baffled |= !strchr("dDwWsSbBhHvVAzZRtnr", byte);
         return '\0';
     }
-    return byte;
+    uint32_t character;
+    *bytes = take_character(&self->rest, &character);
+    return character;
 }
 
 static void skip_class(scanner *self) {
@@ -158,7 +187,7 @@ static void skip_class(scanner *self) {
     for (char byte; !self->baffled && (byte = take(self)) != ']';) {
         self->baffled |= byte == '[';
         if (byte == '\\') {
-            take_escape(self);
+            take_escape(self, &(lmsg_slice){0});
         }
     }
 }
@@ -195,7 +224,9 @@ static needles scan_group(scanner *self) {
 static needles scan_sequence(scanner *self) {
     run gathered = {.folds_unicode = self->blind};
     while (!self->baffled && self->rest.length > 0 && peek(self) != '|' && peek(self) != ')') {
-        char literal = take(self);
+        uint32_t literal;
+        lmsg_slice bytes = take_character(&self->rest, &literal);
+        self->baffled |= literal == '\0';
         if (literal == '(') {
             const needles group = scan_group(self);
             needles_and(&gathered.best, &group);
@@ -204,12 +235,11 @@ static needles scan_sequence(scanner *self) {
             skip_class(self);
             literal = '\0';
         } else if (literal == '\\') {
-            literal = take_escape(self);
-        } else if (strchr(".^$", literal)) {
+            literal = take_escape(self, &bytes);
+        } else if (literal == '.' || literal == '^' || literal == '$') {
             literal = '\0';
         }
-        const bool is_fixed = !take_quantifiers(self) && (uint8_t)literal < 0x80;
-        extend_run(&gathered, (char)(is_fixed ? literal : '\0'));
+        extend_run(&gathered, bytes, take_quantifiers(self) ? '\0' : literal);
     }
     end_run(&gathered);
     return gathered.best;
@@ -235,15 +265,12 @@ needles needles_of_text(lmsg_slice source, uint32_t flags) {
     for (size_t i = 0; i < source.length; i++) {
         gathered.folds_unicode |= blind && (uint8_t)source.data[i] >= 0x80;
     }
-    uint32_t character = 0;
-    for (size_t i = 0; i < source.length; i++) {
-        lmsg_utf8_decode(lmsg_slice_after(source, i), &character); /* unchanged within one */
-        if (blind && (uint8_t)source.data[i] >= 0x80 && !is_of_caseless_script(character)) {
-            end_run(&gathered);
-        } else {
-            extend_run(&gathered, source.data[i]);
-        }
+    for (lmsg_slice rest = source; rest.length > 0;) {
+        uint32_t character;
+        const lmsg_slice bytes = take_character(&rest, &character);
+        extend_run(&gathered, bytes, character);
     }
     end_run(&gathered);
-    return gathered.best;
+    return gathered.best.count == 0 && gathered.folds_unicode ? needles_of_spellings(source)
+                                                              : gathered.best;
 }

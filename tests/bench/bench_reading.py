@@ -19,6 +19,7 @@ LNAV_ROUNDS: int = min(ROUNDS, 3)  # one takes it many seconds
 SEARCHES: list[tuple[str, str, list[str]]] = [
     ("a rare word", "deadlock", ["-iF", "deadlock"]),
     ("a common word", "stuck", ["-iF", "stuck"]),
+    ("a Russian word", "герой", ["-iF", "герой"]),
     ("a pattern", r"/agent \d+7 stuck/", [r"agent \d+7 stuck"]),
     ("alternatives", "/timeout|refused|deadlock/", ["timeout|refused|deadlock"]),
     ("a pattern with no literal", r"/[a-z]{9}_\d{4}/", [r"[a-z]{9}_\d{4}"]),
@@ -53,6 +54,7 @@ def message(chance: random.Random) -> str:
         (15, f"2\tai.path\tLog\tagent.c:88\tagent {number} stuck at {real:.1f}, {real * 2:.1f}"),
         (20, f"2\tresources\tLog\tloader.c:130\tloaded textures/{word}_{number}.png from cache"),
         (8, f"2\tnet\tLog\tsession.c:977\tplayer Zoë-{word} sent {{{number}}} in C:\\\\maps"),
+        (3, f"2\tchat\tLog\tchat.c:70\t{word}: {chance.choice(['привет всем', 'где герой?', 'беги'])}"),
         (5, f"3\tphysics\tLog\tworld.c:56\tbody {number} left the world"),
         (2, f"4\tnet\tLog\tsocket.c:64\tconnection {number}: {chance.choice(['timeout', 'refused'])}"),
         (0.01, f"4\tjobs\tLog\tqueue.c:19\tpossible Deadlock on {word}"),

@@ -8,39 +8,63 @@
 
 #define PICK(seed, choices) (choices)[random_below(seed, LMSG_COUNT_OF(choices))]
 
-static const char *const TEXTS[] = {"ab",
-                                    "AB",
-                                    "a",
-                                    "b",
-                                    "c",
-                                    "abc",
-                                    " ",
-                                    " ",
-                                    "Hit",
-                                    "it",
-                                    "x=1",
-                                    "{",
-                                    "\\",
-                                    "\"",
-                                    "\t",
-                                    "\n",
-                                    "sk",
-                                    "\xc5\xbf\xe2\x84\xaa",
-                                    "\xc3\xa9",
-                                    "\xc3\x89",
-                                    "\xe5\x8b\x87",
-                                    "\xff",
-                                    "12",
-                                    ".",
-                                    "Dropped",
-                                    "aaaaaaaaaaaaaaaaaaaaab"};
+/* Among them are the long s and the Kelvin sign, a Chinese character, and a Cyrillic "go" whose o
+ * is small, capital and narrow. */
+/* clang-format off */
+static const char *const TEXTS[] = {
+    "ab", "AB", "a", "b", "c", "abc", " ", " ", "Hit", "it", "x=1", "{", "\\", "\"", "\t", "\n", "sk",
+    "\xc5\xbf\xe2\x84\xaa", "\xc3\xa9", "\xc3\x89", "\xe5\x8b\x87", "\xd0\xb3\xd0\xbe",
+    "\xd0\x93\xd0\x9e", "\xd0\xb3\xe1\xb2\x82", "\xc2\x85", "\xff", "12", ".", "Dropped",
+    "aaaaaaaaaaaaaaaaaaaaab"};
+/* clang-format on */
 
-static const char *const PATTERN_PARTS[] = {
-    "ab", "abc",      "AB",  "a",    "b",     "c",       " ",     "it x",  "Hit",
-    "sk", "\xc3\xa9", "12",  "\\d",  "\\.",   "\\\\",    "\\x61", "\\t",   ".",
-    "?",  "*",        "+",   "{2}",  "{0,1}", "{",       "|",     "|",     "(",
-    ")",  "(?:",      "(?!", "(?i)", "(?x)",  "(ab|12)", "[ab]",  "[^]a]", "[[:alpha:]]",
-    "]",  "^",        "$",   "\\b",  "\\Q",   "\\E",     "\""};
+static const char *const PATTERN_PARTS[] = {"ab",
+                                            "abc",
+                                            "AB",
+                                            "a",
+                                            "b",
+                                            "c",
+                                            " ",
+                                            "it x",
+                                            "Hit",
+                                            "sk",
+                                            "\xc3\xa9",
+                                            "12",
+                                            "\\d",
+                                            "\\.",
+                                            "\\\\",
+                                            "\\x61",
+                                            "\\t",
+                                            ".",
+                                            "?",
+                                            "*",
+                                            "+",
+                                            "{2}",
+                                            "{0,1}",
+                                            "{",
+                                            "|",
+                                            "|",
+                                            "(",
+                                            ")",
+                                            "(?:",
+                                            "(?!",
+                                            "(?i)",
+                                            "(?x)",
+                                            "(ab|12)",
+                                            "[ab]",
+                                            "[^]a]",
+                                            "[[:alpha:]]",
+                                            "]",
+                                            "^",
+                                            "$",
+                                            "\\b",
+                                            "\\Q",
+                                            "\\E",
+                                            "\"",
+                                            "\xe5\x8b\x87",
+                                            "\xd0\xb3\xd0\xbe",
+                                            "\\\xc3\xa9",
+                                            "\xc2\x85"};
 
 static void append_some(uint64_t *seed, lmsg_buffer *out, uint32_t most) {
     for (uint32_t count = 1 + random_below(seed, most); count > 0; count--) {
@@ -145,6 +169,16 @@ static void leaping_agrees_with_matching(void **state) {
     assert_true(matches > 100000);
 }
 
+static void text_in_any_script_has_needles(void **state) {
+    (void)state;
+    const uint32_t word = PATTERN_LITERAL | PATTERN_BLIND;
+    assert_int_equal(needles_of_text(LMSG_SLICE("\xe5\x8b\x87"), word).count, 1);
+    assert_int_equal(needles_of_text(LMSG_SLICE("\xe5\x8b\x87."), PATTERN_BLIND).count, 1);
+    assert_int_equal(needles_of_text(LMSG_SLICE("\xd0\xb3\xd0\xb5+"), 0).count, 1);
+    assert_int_equal(needles_of_text(LMSG_SLICE("\xd0\xb3\xd0\xb5"), word).count, 4);
+    assert_int_equal(needles_of_text(LMSG_SLICE("\xd0\xb3?"), 0).count, 0);
+}
+
 static void a_filter_cut_at_any_byte_parses_or_points_inside_itself(void **state) {
     (void)state;
     static const char TEXT[] =
@@ -162,6 +196,7 @@ static void a_filter_cut_at_any_byte_parses_or_points_inside_itself(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(leaping_agrees_with_matching),
+        cmocka_unit_test(text_in_any_script_has_needles),
         cmocka_unit_test(a_filter_cut_at_any_byte_parses_or_points_inside_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
