@@ -27,7 +27,7 @@ static void a_format_seen_twice_has_a_site_for_each_channel_and_level(void **sta
         memset(text, '!', sizeof text);
         assert_ptr_equal(lmsg_format_find(site, LMSG_SLICE("agent %d of %s")), format);
 
-        lmsg_definition definition;
+        lmsg_definition definition = {0};
         assert_true(format && lmsg_sites_get(format->site->id, &definition));
         assert_true(definition.kind == LMSG_SITE_PRINTF && definition.level == i / 2);
         assert_slice_equal(definition.channel, channel);

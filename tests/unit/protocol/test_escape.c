@@ -100,7 +100,7 @@ static void scans_past_ascii_judge_any_two_bytes_and_what_follows(void **state) 
         for (const char *third = THIRDS; *third; third++) {
             char text[48];
             memset(text, 'a', sizeof text);
-            memcpy(text, "\xc3\xa9", strlen("\xc3\xa9"));
+            lmsg_utf8_encode(text, 0xE9);
             const size_t place = 2 + random_below(&seed, 38);
             const char bytes[] = {(char)(pair >> 8), (char)pair, *third, "a\x80"[pair >> 12 == 15]};
             memcpy(text + place, bytes, sizeof bytes);
