@@ -1,14 +1,17 @@
-/* Checks a number's syntax, and leaves its rounding to the C library. */
+/* Checks a number's syntax and rounds it. strtod would not give back what was written: it follows
+ * the game's rounding mode, and mingw-w64's misreads some doubles just below a power of two. */
 #include "format/numeral.h"
 
-#include "format/digits.h"
 #include "format/element.h"
+#include "format/scale.h"
 
-#include <stdlib.h>
+#include <float.h>
 
 enum {
-    DECIDING_DIGITS = 780, /* of those after them, only whether any is not 0 can move a double */
+    /* Of the digits after these, only whether any is not 0 can move a double. */
+    DECIDING_DIGITS = LMSG_SCALE_DIGIT_LIMIT - 1,
     EXPONENT_LIMIT = 1000000000,
+    PLACE_LIMIT = 330, /* no double has its first digit further from the point */
 };
 
 static bool take(lmsg_slice *text, lmsg_slice prefix) {
@@ -62,9 +65,9 @@ lmsg_reading lmsg_numeral_integer(lmsg_slice text, uint32_t size, bool is_signed
     return reading;
 }
 
-/* A decimal number rewritten with no point, as in "125e-1", which reads alike in every locale. */
+/* The digits of `text`, of which the first is not 0, times 10^exponent. */
 typedef struct pointless {
-    char text[DECIDING_DIGITS + 2 + LMSG_DIGITS_ROOM];
+    char text[LMSG_SCALE_DIGIT_LIMIT];
     size_t length;
     int64_t exponent;
 } pointless;
@@ -113,6 +116,24 @@ static bool read_exponent(lmsg_slice text, pointless *number) {
     return reading != LMSG_READING_JUNK;
 }
 
+/* The bits of the nearest IEEE number, or at least those of infinity if it is too large. */
+static uint64_t round_to_binary(const pointless *number, int32_t places, uint32_t size) {
+    const int32_t mantissa_bits = size == sizeof(float) ? FLT_MANT_DIG : DBL_MANT_DIG;
+    const int32_t least = (size == sizeof(float) ? FLT_MIN_EXP : DBL_MIN_EXP) - mantissa_bits;
+    /* The number is under 10^places and at least a tenth of it, so this leaves 56 to 61 bits. */
+    const int32_t rough = lmsg_two_power_below(places) - 60;
+    const lmsg_slice digits = {number->text, number->length};
+    const lmsg_fixed scaled = lmsg_scale_digits(digits, -rough, (int32_t)number->exponent);
+    int32_t spare = 1;
+    while (scaled.whole >> spare >> mantissa_bits != 0) {
+        spare++;
+    }
+    const int32_t exponent = LMSG_MAX(rough + spare, least);
+    /* The mantissa's top bit is not stored: it adds 1 to the exponent, as does a carry past it. */
+    return ((uint64_t)(exponent - least) << (mantissa_bits - 1)) +
+           lmsg_fixed_round(lmsg_fixed_shift(scaled, rough - exponent));
+}
+
 static lmsg_reading read_decimal(lmsg_slice text, uint32_t size, uint64_t infinity,
                                  uint64_t *word) {
     pointless number;
@@ -125,16 +146,10 @@ static lmsg_reading read_decimal(lmsg_slice text, uint32_t size, uint64_t infini
         *word = 0;
         return LMSG_READING_GOOD;
     }
-    number.text[number.length] = 'e';
-    *lmsg_digits_signed(number.text + number.length + 1, number.exponent) = '\0';
-    if (size == sizeof(float)) {
-        const float narrow = strtof(number.text, NULL);
-        *word = lmsg_element_load(&narrow, sizeof narrow);
-    } else {
-        const double wide = strtod(number.text, NULL);
-        *word = lmsg_element_load(&wide, sizeof wide);
-    }
-    return *word == 0 || *word == infinity ? LMSG_READING_OUT_OF_RANGE : LMSG_READING_GOOD;
+    const int64_t places = (int64_t)number.length + number.exponent;
+    const bool is_near = places >= -PLACE_LIMIT && places <= PLACE_LIMIT;
+    *word = is_near ? round_to_binary(&number, (int32_t)places, size) : 0;
+    return *word == 0 || *word >= infinity ? LMSG_READING_OUT_OF_RANGE : LMSG_READING_GOOD;
 }
 
 /* Reads what follows "nan": nothing, or the mantissa's bits as in "(0x1)". */

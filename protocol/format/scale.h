@@ -2,6 +2,7 @@
 #ifndef LMSG_FORMAT_SCALE_H
 #define LMSG_FORMAT_SCALE_H
 
+#include "base/slice.h"
 #include "format/digits.h"
 
 /* mantissa * 2^exponent */
@@ -50,8 +51,14 @@ static inline int32_t lmsg_ten_power_below(int32_t exponent) {
     return (exponent * 315653) >> 20;
 }
 
+/* The other way round. */
+static inline int32_t lmsg_two_power_below(int32_t power) {
+    return (power * 1741647) >> 19;
+}
+
 enum {
-    LMSG_FIVE_POWER_LIMIT = 27 /* the last that fits 64 bits */
+    LMSG_FIVE_POWER_LIMIT = 27, /* the last that fits 64 bits */
+    LMSG_SCALE_DIGIT_LIMIT = 781,
 };
 
 static inline uint64_t lmsg_five_power(uint32_t exponent) {
@@ -76,6 +83,10 @@ static LMSG_ALWAYS_INLINE lmsg_fixed lmsg_fixed_shift(lmsg_fixed number, int32_t
     return (lmsg_fixed){number.whole >> -exponent,
                         number.whole << (64 + exponent) | number.fraction >> -exponent | inexact};
 }
+
+/* Gives digits * 2^exponent * 10^power, which must be below 2^64, for decimal digits up to the
+ * limit whose product with 10^power is near a double's range. */
+lmsg_fixed lmsg_scale_digits(lmsg_slice digits, int32_t exponent, int32_t power);
 
 /* The rare half of lmsg_scale. */
 lmsg_fixed lmsg_scale_far(lmsg_binary number, int32_t power);

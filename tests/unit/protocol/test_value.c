@@ -3,6 +3,7 @@
 
 #include "format/value.h"
 
+#include <fenv.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -70,8 +71,25 @@ static int significant_digits(const char *text) {
     return count;
 }
 
+/* What libmsg reads; NaN if that is out of range. */
+static double numeral_of(const char *text, uint32_t size) {
+    union {
+        float narrow;
+        double wide;
+    } value;
+    if (!lmsg_value_parse(TYPE(REAL, size, 1), lmsg_slice_of(text), &value, NULL)) {
+        return NAN;
+    }
+    return size == sizeof(float) ? value.narrow : value.wide;
+}
+
+/* mingw-w64's strtod is no oracle: see the_double_below_a_power_of_two_reads_back. */
 static double read_as(const char *text, uint32_t size) {
+#ifdef _WIN32
+    return size == sizeof(float) ? strtof(text, NULL) : numeral_of(text, size);
+#else
     return size == sizeof(float) ? strtof(text, NULL) : strtod(text, NULL);
+#endif
 }
 
 /* With one digit less it would not read back, and with as many nothing is nearer. */
@@ -105,6 +123,61 @@ static void reals_are_shortest(void **state) {
         assert_shortest(ldexp(1, exponent % 128), sizeof(float));
     }
 }
+
+/* mingw-w64's strtod takes some of them for the power itself. */
+static void the_double_below_a_power_of_two_reads_back(void **state) {
+    (void)state;
+    assert_true(numeral_of("3.839223843572815e-239", sizeof(double)) == 0x1.fffffffffffffp-793);
+    for (int exponent = -1073; exponent <= 1024; exponent++) {
+        assert_shortest(nextafter(ldexp(1, exponent), 0), sizeof(double));
+    }
+}
+
+static void the_rounding_mode_changes_no_reading(void **state) {
+    (void)state;
+    fesetround(FE_DOWNWARD);
+    const double read = numeral_of("0.1", sizeof(double));
+    fesetround(FE_TONEAREST);
+    assert_true(read == 0.1);
+}
+
+#ifndef _WIN32
+static void assert_reads_as_strtod(const char *text, uint32_t size) {
+    const double expected = read_as(text, size);
+    const double read = numeral_of(text, size);
+    const bool is_lost = isinf(expected) || (expected == 0 && strtold(text, NULL) != 0);
+    if (is_lost ? !isnan(read) : read != expected) {
+        fail_msg("%s reads as %a, not %a", text, read, expected);
+    }
+}
+
+/* Midpoints between neighbours, whole and cut short, and digits at any distance from the point. */
+static void reals_round_as_strtod_does(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (int round = 0; round < 30000; round++) {
+        const double wide = fabs(random_real(&seed));
+        const float narrow = wide < FLT_MAX ? (float)wide : FLT_MAX;
+        const int precision = (int)random_below(&seed, round % 8 ? 25 : 900);
+        char text[1024];
+        if (wide < DBL_MAX) {
+            snprintf(text, sizeof text, "%.*Le", precision,
+                     ((long double)wide + nextafter(wide, INFINITY)) / 2);
+            assert_reads_as_strtod(text, sizeof wide);
+        }
+        snprintf(text, sizeof text, "%.*e", precision,
+                 ((double)narrow + nextafterf(narrow, 0)) / 2);
+        assert_reads_as_strtod(text, sizeof narrow);
+
+        for (int i = 0; i <= precision; i++) {
+            text[i] = "9999999990123456789"[random_below(&seed, round % 3 ? 19 : 9)];
+        }
+        snprintf(text + precision + 1, 16, "e%d", (int)random_below(&seed, 700) - 350 - precision);
+        assert_reads_as_strtod(text, sizeof wide);
+        assert_reads_as_strtod(text, sizeof narrow);
+    }
+}
+#endif
 
 static void reals_have_one_spelling(void **state) {
     (void)state;
@@ -222,6 +295,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_bits_read_back),
         cmocka_unit_test(reals_are_shortest),
+        cmocka_unit_test(the_double_below_a_power_of_two_reads_back),
+        cmocka_unit_test(the_rounding_mode_changes_no_reading),
+#ifndef _WIN32
+        cmocka_unit_test(reals_round_as_strtod_does),
+#endif
         cmocka_unit_test(reals_have_one_spelling),
         cmocka_unit_test(a_far_digit_decides_a_tie),
         cmocka_unit_test(junk_is_refused),
