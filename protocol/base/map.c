@@ -7,6 +7,7 @@
 enum {
     WORD = sizeof(uint64_t),
     LANES = 4, /* words that the processor mixes side by side */
+    LOOK_AHEAD = 32,
 };
 
 static uint64_t mix(uint64_t state, uint64_t word) {
@@ -126,6 +127,10 @@ void *lmsg_map_remove(lmsg_map *map, lmsg_slice key) {
 
 void *lmsg_map_next(const lmsg_map *map, size_t *position) {
     while (*position < map->capacity) {
+        /* Entries lie all over memory, and a walk would otherwise wait for each in turn. */
+        const lmsg_map_slot *coming = &map->slots[(*position + LOOK_AHEAD) & (map->capacity - 1)];
+        LMSG_PREFETCH(coming->value);
+        LMSG_PREFETCH(coming->key.data);
         void *value = map->slots[(*position)++].value;
         if (value) {
             return value;
