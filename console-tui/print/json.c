@@ -2,6 +2,7 @@
 #include "print/styles.h"
 
 #include "text/escape.h"
+#include "text/scan.h"
 #include "wire/json.h"
 
 static LMSG_ALWAYS_INLINE void append_literal(lmsg_buffer *out, const char *text) {
@@ -11,12 +12,10 @@ static LMSG_ALWAYS_INLINE void append_literal(lmsg_buffer *out, const char *text
 /* The inside of a JSON string, for text that is escaped as on the wire. */
 static void append_unescaped(lmsg_buffer *scratch, lmsg_buffer *out, lmsg_slice text) {
     for (;;) {
-        const size_t plain = lmsg_unquoted_length(text);
-        lmsg_buffer_append(out, text.data, plain);
-        if (LMSG_LIKELY(plain == text.length)) {
+        text = lmsg_scan_onto(out, text, '"');
+        if (LMSG_LIKELY(text.length == 0)) {
             return;
         }
-        text = lmsg_slice_after(text, plain);
         const bool is_quote = text.data[0] == '"';
         if (!is_quote && !lmsg_starts_with_short_escape(text)) {
             break;

@@ -2,6 +2,7 @@
 #include "print/safe.h"
 
 #include "text/escape.h"
+#include "text/scan.h"
 
 size_t safe_length(lmsg_slice text) {
     size_t length = lmsg_plain_length(text);
@@ -43,12 +44,10 @@ void safe_append_lines(lmsg_buffer *out, lmsg_slice text) {
 
 void safe_append_escaped(lmsg_buffer *out, lmsg_slice column) {
     for (;;) {
-        const size_t plain = lmsg_plain_length(column);
-        lmsg_buffer_append(out, column.data, plain);
-        if (LMSG_LIKELY(plain == column.length)) {
+        column = lmsg_scan_onto(out, column, '\\');
+        if (LMSG_LIKELY(column.length == 0)) {
             return;
         }
-        column = lmsg_slice_after(column, plain);
         if (!lmsg_starts_with_short_escape(column)) {
             break;
         }

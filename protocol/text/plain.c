@@ -32,14 +32,18 @@ static size_t skip_sure(lmsg_slice text, size_t length, char also) {
     }
     const uint8_t *bytes = (const uint8_t *)text.data;
     size_t sure = length;
-    for (size_t skipped = LMSG_SCAN_BLOCK; skipped == LMSG_SCAN_BLOCK && sure < text.length;) {
+    while (sure < text.length) {
         const size_t start = LMSG_MIN(sure, text.length - LMSG_SCAN_BLOCK);
         char verdicts[LMSG_SCAN_BLOCK]; /* a blank, which is plain, for each byte that is sure */
         for (size_t i = 0; i < LMSG_SCAN_BLOCK; i++) {
             verdicts[i] = is_in_doubt(bytes + start + i, (uint8_t)also) ? '\0' : ' ';
         }
-        skipped = lmsg_scan_block(verdicts, '\\');
-        sure = LMSG_MAX(sure, start + skipped);
+        const size_t skipped = lmsg_scan_block(verdicts, '\\');
+        if (skipped < LMSG_SCAN_BLOCK) {
+            sure = LMSG_MAX(sure, start + skipped);
+            break;
+        }
+        sure = start + LMSG_SCAN_BLOCK; /* a constant, so the next block need not wait for this */
     }
     return must_continue(bytes + sure) ? sure - 1 - (bytes[sure - 1] < 0xC0) : sure;
 }

@@ -3,8 +3,7 @@
 #ifndef LMSG_TEXT_SCAN_H
 #define LMSG_TEXT_SCAN_H
 
-#include "base/compiler.h"
-#include "base/slice.h"
+#include "base/buffer.h"
 
 enum {
     LMSG_SCAN_BLOCK = 16
@@ -99,6 +98,17 @@ static LMSG_ALWAYS_INLINE size_t lmsg_scan(lmsg_slice text, char also, char *to)
         memcpy(to, text.data, length);
     }
     return length;
+}
+
+/* Appends the longest prefix that is plain, and returns the rest: none if memory has run out. */
+static LMSG_ALWAYS_INLINE lmsg_slice lmsg_scan_onto(lmsg_buffer *out, lmsg_slice text, char also) {
+    char *to = lmsg_buffer_reserve(out, text.length);
+    if (!to) {
+        return (lmsg_slice){0};
+    }
+    const size_t length = lmsg_scan(text, also, to);
+    out->length += length;
+    return (lmsg_slice){text.data + length, text.length - length};
 }
 
 #endif

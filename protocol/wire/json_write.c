@@ -3,13 +3,14 @@
 
 #include "format/digits.h"
 #include "text/escape.h"
+#include "text/scan.h"
 
 static void write_escape(lmsg_buffer *out, uint8_t code) {
-    static const char named[] = "\"\\\n\r\t";
+    static const char names[] = {
+        ['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
     static const char digits[] = "0123456789abcdef";
-    const char *name = memchr(named, code, sizeof named - 1);
-    if (name) {
-        const char escape[] = {'\\', "\"\\nrt"[name - named]};
+    if (code < sizeof names && names[code]) {
+        const char escape[] = {'\\', names[code]};
         lmsg_buffer_append(out, escape, sizeof escape);
     } else {
         const char escape[] = {'\\', 'u', '0', '0', digits[code >> 4], digits[code & 15]};
@@ -19,8 +20,8 @@ static void write_escape(lmsg_buffer *out, uint8_t code) {
 
 /* Writes the first character of `text`, which is not plain, and returns its size there. */
 static size_t write_special(lmsg_buffer *out, lmsg_slice text) {
-    uint32_t character;
-    const size_t size = lmsg_utf8_decode(text, &character);
+    uint32_t character = (uint8_t)text.data[0];
+    const size_t size = character < 0x80 ? 1 : lmsg_utf8_decode(text, &character);
     if (size == 0) {
         lmsg_buffer_append_text(out, "\xef\xbf\xbd");
         return 1;
@@ -34,13 +35,8 @@ static size_t write_special(lmsg_buffer *out, lmsg_slice text) {
 }
 
 void lmsg_json_write_characters(lmsg_buffer *out, lmsg_slice text) {
-    while (text.length > 0) {
-        size_t taken = lmsg_unquoted_length(text);
-        lmsg_buffer_append(out, text.data, taken);
-        if (taken < text.length) {
-            taken += write_special(out, lmsg_slice_after(text, taken));
-        }
-        text = lmsg_slice_after(text, taken);
+    while ((text = lmsg_scan_onto(out, text, '"')).length > 0) {
+        text = lmsg_slice_after(text, write_special(out, text));
     }
 }
 
