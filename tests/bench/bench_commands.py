@@ -47,8 +47,11 @@ def throughput(table: Table, place: Place) -> None:
         pipeline = [CLIENT, "pipeline", "200000", request("exec", "echo hi"), socket]
         rate = medians({"rate": lambda: figures(pipeline)["rate"]})["rate"]
         table.row("pipelined commands", rate, "/s", at_least=200_000)
-        runs = [seconds([MSGCON, "exec", "echo", "hi"], place.env) for _ in range(101)]
-        table.row("a whole `msgcon exec echo hi`", statistics.median(runs) * 1000, "ms", at_most=3)
+        commands = ([MSGCON, "exec", "echo", "hi"], ["/bin/true"])
+        runs = [[seconds(command, place.env) * 1000 for command in commands] for _ in range(101)]
+        ours, empty = map(statistics.median, zip(*runs))
+        table.row("a whole `msgcon exec echo hi`", ours, "ms", at_most=3)
+        table.row("a process that does nothing", empty, "ms")
 
 
 def completion(table: Table, place: Place) -> None:
