@@ -9,7 +9,8 @@
 #include <stdio.h>
 
 enum {
-    READ_SIZE = 256 * LMSG_KIB
+    READ_SIZE = 256 * LMSG_KIB,
+    BATCH_SIZE = 256 * LMSG_KIB,
 };
 
 typedef struct endpoint {
@@ -37,6 +38,7 @@ struct transport {
     uv_getaddrinfo_t *resolving;
     struct addrinfo *hosts;
     const struct addrinfo *next_host;
+    lmsg_buffer batch; /* gathers while an earlier write waits for room */
 };
 
 static void free_endpoint(uv_handle_t *handle) {
@@ -202,26 +204,47 @@ int transport_open(uv_loop_t *loop, const lmsg_address *address, const transport
     return error;
 }
 
-static void on_sent(uv_write_t *request, int error) {
-    (void)error;
-    sending *sent = (sending *)request;
+static uv_stream_t *output_of(const transport *self) {
+    return &(self->fifo_output ? self->fifo_output : self->main)->stream;
+}
+
+static void free_sending(sending *sent) {
     lmsg_buffer_free(&sent->bytes);
     lmsg_free(sent);
 }
 
-void transport_send(transport *self, lmsg_buffer *bytes) {
-    sending *sent = bytes->failed ? NULL : lmsg_allocate(sizeof *sent);
+static void write_batch(transport *self);
+
+static void on_sent(uv_write_t *request, int error) {
+    (void)error;
+    transport *self = request->handle->data;
+    free_sending((sending *)request);
+    if (self && self->batch.length > 0) {
+        write_batch(self);
+    }
+}
+
+static void write_batch(transport *self) {
+    sending *sent = self->batch.failed ? NULL : lmsg_allocate(sizeof *sent);
     if (!sent) {
-        lmsg_buffer_free(bytes);
+        lmsg_buffer_free(&self->batch);
         return;
     }
-    sent->bytes = *bytes;
-    *bytes = (lmsg_buffer){0};
-    endpoint *output = self->fifo_output ? self->fifo_output : self->main;
+    sent->bytes = self->batch;
+    self->batch = (lmsg_buffer){0};
     const uv_buf_t span = uv_buf_init(sent->bytes.data, (unsigned)sent->bytes.length);
-    const int error = uv_write(&sent->request, &output->stream, &span, 1, on_sent);
-    if (error) {
-        on_sent(&sent->request, error);
+    if (uv_write(&sent->request, output_of(self), &span, 1, on_sent)) {
+        free_sending(sent);
+    }
+}
+
+void transport_send(transport *self, lmsg_buffer *bytes) {
+    if (!bytes->failed) {
+        lmsg_buffer_append_slice(&self->batch, lmsg_buffer_slice(bytes));
+    }
+    lmsg_buffer_free(bytes);
+    if (uv_stream_get_write_queue_size(output_of(self)) == 0 || self->batch.length >= BATCH_SIZE) {
+        write_batch(self);
     }
 }
 
@@ -242,5 +265,6 @@ void transport_close(transport *self) {
         uv_cancel((uv_req_t *)self->resolving);
     }
     uv_freeaddrinfo(self->hosts);
+    lmsg_buffer_free(&self->batch);
     lmsg_free(self);
 }

@@ -23,7 +23,7 @@ typedef struct transport_settings {
 int transport_open(uv_loop_t *loop, const lmsg_address *address, const transport_settings *settings,
                    transport **opened);
 
-/* Once connected. Takes the buffer's memory and leaves it zeroed. A game that has hung up shows as
+/* Once connected. Frees the buffer. A game that has hung up shows as
  * the end of the input, so that what it sent before is still read. */
 void transport_send(transport *self, lmsg_buffer *bytes);
 
