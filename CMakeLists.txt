@@ -1,9 +1,20 @@
 # libmsg alone, as the target libmsg::libmsg, for a game's FetchContent or add_subdirectory.
 # meson builds and installs the whole project.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS meson.build version REGEX "^  version: ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(libmsg VERSION ${version} LANGUAGES C)
+
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  set(oldest 22)
+elseif(WIN32)
+  set(oldest 15)
+else()
+  set(oldest 16)
+endif()
+if(MSVC OR CMAKE_C_COMPILER_VERSION VERSION_LESS oldest)
+  message(FATAL_ERROR "libmsg is C23, and needs GCC 16 (15 for Windows) or clang 22; name one in CC")
+endif()
 
 option(LMSG_OFFLINE "A libmsg for shipping, with no thread, recorder, transport or libuv" OFF)
 
@@ -32,7 +43,7 @@ endif()
 add_library(libmsg ${sources})
 add_library(libmsg::libmsg ALIAS libmsg)
 set_target_properties(libmsg PROPERTIES OUTPUT_NAME msg DEFINE_SYMBOL LMSG_BUILD_SHARED
-  C_STANDARD 11 C_STANDARD_REQUIRED ON C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  C_STANDARD 23 C_STANDARD_REQUIRED ON C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 target_include_directories(libmsg PUBLIC libmsg/include PRIVATE libmsg protocol)
 target_compile_definitions(libmsg PRIVATE
   _GNU_SOURCE _FILE_OFFSET_BITS=64 LMSG_VERSION="${PROJECT_VERSION}")

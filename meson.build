@@ -3,12 +3,16 @@ project('msgcon', 'c',
   license: 'MIT',
   meson_version: '>=1.0',
   # Left to itself meson may pick lib64, where Debian's CMake, pkg-config and loader do not look.
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=3',
-    'libdir=lib'])
+  # c2x is its name for C23 before version 1.4.
+  default_options: ['c_std=c2x', 'buildtype=debugoptimized', 'warning_level=3', 'libdir=lib'])
 
 fs = import('fs')
 cc = meson.get_compiler('c')
 windows = host_machine.system() == 'windows'
+oldest_gcc = windows ? '15' : '16'
+oldest = cc.get_id() == 'clang' ? '22' : oldest_gcc
+assert(cc.version().version_compare('>=' + oldest),
+  'the source is C23, and needs GCC 16 (15 for Windows) or clang 22; name one in CC')
 offline = get_option('offline')
 programs = get_option('programs').disable_auto_if(meson.is_subproject()).require(not offline,
   error_message: 'the programs cannot use an offline libmsg').allowed()

@@ -5,7 +5,7 @@ libmsg_library = both_libraries('msg', sources['libmsg'],
   link_with: protocol_library, dependencies: [libuv, protocol_libraries],
   # Threads that have logged call into the library when they end, so it is never unloaded.
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete'),
-  override_options: 'c_std=c11', gnu_symbol_visibility: 'hidden',
+  override_options: 'c_std=c2x', gnu_symbol_visibility: 'hidden',
   version: meson.project_version(), install: true)
 install_headers('include/lmsg.h', 'include/lmsg_log_macros.h', 'include/lmsg_pen.h',
   'include/lmsg_type_macros.h')

@@ -1,6 +1,7 @@
 # Tests are found by name, so adding a file is enough. After adding one, reconfigure (./dev does).
 python = import('python').find_installation(get_option('python'), modules: ['pytest'])
 list_files = [python, files('support/list_files.py'), meson.current_source_dir()]
+cpp_standard = '-std=c++23' # which meson's cpp_std knows only from version 1.1
 support_include = include_directories('support')
 
 subdir('unit')

@@ -1,6 +1,6 @@
 /* Routes spdlog into libmsg, beside the sinks that a logger already has.
  *
- *     c++ -std=c++17 spdlog_log.cpp $(pkg-config --cflags --libs libmsg spdlog) */
+ *     c++ -std=c++23 spdlog_log.cpp $(pkg-config --cflags --libs libmsg spdlog) */
 #include "lmsg_sink.h"
 
 #include <spdlog/spdlog.h>

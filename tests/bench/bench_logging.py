@@ -48,7 +48,7 @@ def build_quill() -> str | None:
             return None
     newest = max(path.stat().st_mtime for path in sources.glob("logging_*"))
     if not built.exists() or built.stat().st_mtime < newest:
-        flags = ["-std=c++17", "-O3", "-DNDEBUG", "-pthread", "-isystem", str(folder / "include")]
+        flags = ["-std=c++23", "-O3", "-DNDEBUG", "-pthread", "-isystem", str(folder / "include")]
         subprocess.run(["c++", *flags, sources / "logging_quill.cpp", "-o", built], check=True)
     return str(built)
 

@@ -5,11 +5,11 @@ options = ['warning_level=2'] # the programs may use the extensions of gcc and c
 foreach file : run_command(list_files, 'bench/programs/*.c', 'bench/programs/*.cpp', check: true).stdout().split()
   if file.endswith('_spdlog.cpp')
     if spdlog.found()
-      executable(fs.stem(file), '..' / file, dependencies: [spdlog, threads], cpp_args: '-DNDEBUG',
-        override_options: options + 'debug=false')
+      executable(fs.stem(file), '..' / file, dependencies: [spdlog, threads],
+        cpp_args: [cpp_standard, '-DNDEBUG'], override_options: options + 'debug=false')
     endif
   elif not file.endswith('_quill.cpp')
     executable(fs.stem(file), '..' / file, dependencies: [libmsg, protocol_libraries],
-      override_options: options)
+      cpp_args: cpp_standard, override_options: options)
   endif
 endforeach

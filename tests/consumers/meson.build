@@ -7,4 +7,4 @@ static_library('consumers', 'allocator.c', 'calls.c', 'game.c', 'handover.c', 'i
   'optimised.c',
   '../../examples/sdl2/sdl2_log.c', '../../examples/spdlog/spdlog_log.cpp',
   '../../libmsg/offline/json.c', '../../libmsg/offline/log.c', '../../libmsg/offline/start.c',
-  dependencies: libmsg_internals, build_by_default: false)
+  cpp_args: cpp_standard, dependencies: libmsg_internals, build_by_default: false)

@@ -23,7 +23,7 @@ def test_beside_posix_headers(compiler):
     compile_in_both_orders((name, "-xc", *options, "-D_XOPEN_SOURCE=700"), headers)
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "g++"])
+@pytest.mark.parametrize("compiler", ["gcc-c11", "g++-c++17"])
 def test_beside_windows_h(compiler):
     name, *options = COMPILERS[compiler]
     compile_in_both_orders((f"x86_64-w64-mingw32-{name}", "-xc", *options), ["windows.h"])

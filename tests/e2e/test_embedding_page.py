@@ -7,7 +7,7 @@ from harness import BUILD, SANITIZER, SOURCE
 
 PAGE = (SOURCE / "docs/embedding.md").read_text()
 EXAMPLES = re.findall(r"```(c|cpp)\n(.*?)```\n(?:\n```text\n(.*?)```)?", PAGE, re.DOTALL)
-COMPILERS = {"c": ["cc", "-std=c11", "-xc"], "cpp": ["c++", "-std=c++17", "-xc++"]}
+COMPILERS = {"c": ["cc", "-std=c23", "-xc"], "cpp": ["c++", "-std=c++23", "-xc++"]}
 SANITIZERS = {"": [], "address": ["-fsanitize=address,undefined"], "thread": ["-fsanitize=thread"]}
 
 

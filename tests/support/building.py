@@ -8,10 +8,15 @@ from harness import SOURCE
 CONSUMERS = SOURCE / "tests" / "consumers"
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
 COMPILERS = {
-    "gcc": ("gcc", "-std=c11"),
-    "clang": ("clang", "-std=c11"),
-    "g++": ("g++", "-std=c++17", "-xc++"),
-    "clang++": ("clang++", "-std=c++17", "-xc++"),
+    "gcc": ("gcc", "-std=c23"),
+    "clang": ("clang-22", "-std=c23"),
+    "g++": ("g++", "-std=c++23", "-xc++"),
+    "clang++": ("clang++-22", "-std=c++23", "-xc++"),
+    # The oldest that a game may be written in.
+    "gcc-c11": ("gcc", "-std=c11"),
+    "clang-c11": ("clang-22", "-std=c11"),
+    "g++-c++17": ("g++", "-std=c++17", "-xc++"),
+    "clang++-c++17": ("clang++-22", "-std=c++17", "-xc++"),
 }
 
 

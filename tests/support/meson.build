@@ -2,7 +2,8 @@
 add_languages('cpp', native: false)
 foreach file : run_command(list_files, 'support/games/*.c', 'support/games/*.cpp', check: true).stdout().split()
   if not file.endswith(other_platform)
-    executable(fs.stem(file), '..' / file, dependencies: [libmsg, protocol_libraries])
+    executable(fs.stem(file), '..' / file, dependencies: [libmsg, protocol_libraries],
+      cpp_args: cpp_standard)
   endif
 endforeach
 

@@ -3,6 +3,7 @@
 # into the folder given. It leaves the machine's own apt set-up as it is.
 set -euo pipefail
 readonly HOST=x86_64-w64-mingw32
+readonly DIALECT='-std=gnu17 -fpermissive' # they are older than C23 and GCC 14's errors
 prefix=$(realpath -m "${1:?a folder}")
 readonly prefix work=$prefix/source
 
@@ -20,8 +21,9 @@ fetch() {
 # with_cmake FOLDER OPTION...
 with_cmake() {
     cmake -S "$1" -B "$1/build" -G Ninja -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=$HOST-gcc \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 -DCMAKE_INSTALL_PREFIX="$prefix" \
-        -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_SHARED_LIBS=OFF "${@:2}"
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="-O2 $DIALECT" \
+        -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_SHARED_LIBS=OFF \
+        -DCMAKE_POLICY_VERSION_MINIMUM=3.5 "${@:2}"
     cmake --build "$1/build" --target install
 }
 
@@ -58,7 +60,8 @@ describe lua5.4 5.4 '' -llua
 
 cd "$work"/ncurses-*/
 ./configure --host=$HOST --prefix="$prefix" --enable-widec --enable-term-driver --enable-sp-funcs \
-    --without-{cxx,cxx-binding,ada,manpages,progs,tests,debug} --disable-db-install CFLAGS=-O1
+    --without-{cxx,cxx-binding,ada,manpages,progs,tests,debug} --disable-db-install \
+    CFLAGS="-O1 $DIALECT"
 make -j"$(nproc)" -C include install
 make -j"$(nproc)" -C ncurses install
 describe ncursesw 6 '-I${prefix}/include/ncursesw -DNCURSES_STATIC' -lncursesw
