@@ -18,7 +18,7 @@ static int run(const arguments *given) {
 int main(int argc, char **argv) {
     process_prepare();
     arguments given;
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     int status;
     if (arguments_parse(argv + 1, argc > 0 ? (size_t)argc - 1 : 0, &given, &error) &&
         (given.help || arguments_check(&given, &error))) {

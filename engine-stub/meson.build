@@ -1,14 +1,8 @@
 lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'],
   required: get_option('lua'), include_type: 'system')
 
-pasted = []
-foreach name : ['level.lua', 'prefabs.lua', 'rules.lua']
-  text = fs.read('content' / name).replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
-  pasted += '{"' + name + '", "' + text + '"},'
-  install_data('content' / name, install_dir: get_option('datadir') / 'msgcon' / 'content')
-endforeach
-configure_file(input: 'scripts/built_in.h.in', output: 'built_in.h',
-  configuration: {'FILES': '\n'.join(pasted)})
+install_data('content/level.lua', 'content/prefabs.lua', 'content/rules.lua',
+  install_dir: get_option('datadir') / 'msgcon' / 'content')
 
 engine_sources = files(
   'core/core.c', 'core/engine.c', 'core/options.c', 'core/problem.c', 'core/trouble.c',

@@ -20,7 +20,7 @@ static void look_again(client *self, lmsg_buffer *why_not) {
     if (!self->settings.wait) {
         client_finish(self, CLIENT_NOT_FOUND, lmsg_buffer_text(why_not));
     } else if (limit > 0 && waited >= limit) {
-        lmsg_buffer message = {0};
+        lmsg_buffer message = {};
         lmsg_buffer_printf(&message, "timed out after %g s: %s", (double)limit / 1000,
                            lmsg_buffer_text(why_not));
         client_finish(self, CLIENT_TIMED_OUT, lmsg_buffer_text(&message));
@@ -33,7 +33,7 @@ static void look_again(client *self, lmsg_buffer *why_not) {
 void attach_failed(client *self) {
     connection *link = &self->connection;
     const char *address = lmsg_buffer_text(&self->address);
-    lmsg_buffer why = {0};
+    lmsg_buffer why = {};
     bool absent = link->error == UV_ENOENT || link->error == UV_ECONNREFUSED;
     if (link->refusal.length > 0) {
         lmsg_buffer_printf(&why, "%s: %s", address, lmsg_buffer_text(&link->refusal));
@@ -79,13 +79,13 @@ static void open_recorder(client *self, const char *path) {
     if (self->recorder || path[0] == '\0') {
         return;
     }
-    lmsg_buffer ignored = {0};
+    lmsg_buffer ignored = {};
     self->recorder = lmsg_recorder_file_open(path, &ignored);
     lmsg_buffer_free(&ignored);
     if (self->recorder &&
         strcmp(lmsg_recorder_file_game(self->recorder)->run, self->game.run) != 0) {
         lmsg_recorder_file_close(self->recorder);
-        self->recorder = NULL;
+        self->recorder = nullptr;
     }
 }
 
@@ -93,7 +93,7 @@ static void subscribe(client *self) {
     if (self->ledger.next_seq == 0) {
         self->ledger.next_seq = self->game.greeted_seq;
     }
-    lmsg_buffer request = {0};
+    lmsg_buffer request = {};
     lmsg_rpc_begin_request(&request, self->connection.hello_id + 1, "subscribe");
     lmsg_json_put_u64(&request, "from", self->ledger.next_seq);
     lmsg_json_put_bool(&request, "lossless", self->settings.lossless);
@@ -102,7 +102,7 @@ static void subscribe(client *self) {
 }
 
 void attach_take_hello(client *self, lmsg_json result) {
-    lmsg_rpc_hello hello = {0};
+    lmsg_rpc_hello hello = {};
     if (!lmsg_rpc_read_hello(result, &hello, &self->texts)) {
         refuse(self, "what answers there is not a game");
         return;
@@ -128,7 +128,7 @@ void attach_take_hello(client *self, lmsg_json result) {
 }
 
 static void greet(client *self, lmsg_slice token) {
-    lmsg_buffer request = {0};
+    lmsg_buffer request = {};
     lmsg_rpc_begin_request(&request, self->connection.hello_id, "hello");
     if (token.length > 0) {
         lmsg_json_put_string(&request, "token", token);
@@ -153,7 +153,7 @@ static void on_connect(void *user) {
         greet(self, LMSG_SLICE(""));
         return;
     }
-    struct sockaddr_storage peer = {0};
+    struct sockaddr_storage peer = {};
     transport_peer(link->transport, &peer);
     link->token_search = token_search_open(self->timer.loop, &peer, on_token, self);
     if (!link->token_search) {
@@ -206,7 +206,7 @@ static void attach_to_game(client *self, const lmsg_game *game) {
 
 static void look(uv_timer_t *timer) {
     client *self = timer->data;
-    lmsg_buffer why = {0};
+    lmsg_buffer why = {};
     if (!games_check(self->wanted, &why)) {
         client_finish(self, CLIENT_BAD_GAME, lmsg_buffer_text(&why));
         lmsg_buffer_free(&why);

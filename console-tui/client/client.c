@@ -50,14 +50,14 @@ static void pass_state(client *self, client_state state, const char *message) {
 
 client *client_open(uv_loop_t *loop, const client_settings *settings) {
     client *self = lmsg_allocate(sizeof *self);
-    char *wanted = settings->game ? lmsg_slice_copy(lmsg_slice_of(settings->game)) : NULL;
+    char *wanted = settings->game ? lmsg_slice_copy(lmsg_slice_of(settings->game)) : nullptr;
     if (!self || (settings->game && !wanted)) {
         lmsg_free(self);
         lmsg_free(wanted);
-        return NULL;
+        return nullptr;
     }
     self->settings = *settings;
-    self->settings.game = NULL;
+    self->settings.game = nullptr;
     self->wanted = wanted;
     self->opened_unix_ns = lmsg_clock_unix_ns();
     self->waiting_since_ms = client_now_ms();
@@ -87,7 +87,7 @@ void client_announce(client *self, client_state state, const char *what) {
         return;
     }
     self->announced = true;
-    lmsg_buffer message = {0};
+    lmsg_buffer message = {};
     name_game(self, what, &message);
     pass_state(self, state, lmsg_buffer_text(&message));
     lmsg_buffer_free(&message);
@@ -95,9 +95,9 @@ void client_announce(client *self, client_state state, const char *what) {
 
 void client_hang_up(client *self) {
     transport_close(self->connection.transport);
-    self->connection.transport = NULL;
+    self->connection.transport = nullptr;
     token_search_close(self->connection.token_search);
-    self->connection.token_search = NULL;
+    self->connection.token_search = nullptr;
 }
 
 /* A pid never comes back, so the next run is the next of that name. */
@@ -127,14 +127,14 @@ void client_finish(client *self, client_state state, const char *message) {
         wait_for_next_run(self);
     }
     lmsg_recorder_file_close(self->recorder);
-    self->recorder = NULL;
+    self->recorder = nullptr;
     pass_state(self, state, message);
     const client_outcome outcome = state == CLIENT_TIMED_OUT ? CLIENT_NOT_RUN : CLIENT_GAME_GONE;
     requests_abandon(self, &(client_reply){.outcome = outcome, .message = message});
 }
 
 void client_finish_run(client *self, client_state state, const char *what) {
-    lmsg_buffer message = {0};
+    lmsg_buffer message = {};
     name_game(self, what, &message);
     client_finish(self, state, lmsg_buffer_text(&message));
     lmsg_buffer_free(&message);
@@ -159,7 +159,7 @@ void client_close(client *self) {
     }
     self->closed = true;
     client_hang_up(self);
-    requests_abandon(self, NULL);
+    requests_abandon(self, nullptr);
     uv_close((uv_handle_t *)&self->timer, free_client);
 }
 

@@ -10,7 +10,7 @@
 
 bool games_list(lmsg_games *games, lmsg_buffer *folder, lmsg_buffer *error) {
     const size_t clean_length = error->length;
-    int failure = lmsg_runtime_folder(NULL, false, folder, error);
+    int failure = lmsg_runtime_folder(nullptr, false, folder, error);
     if (failure == 0) {
         failure = lmsg_games_find(lmsg_buffer_text(folder), games);
         if (failure != 0) {
@@ -70,7 +70,7 @@ static void append_live(lmsg_buffer *out, const lmsg_games *games, const games_w
 
 static void explain_none(lmsg_buffer *out, const lmsg_games *games, const games_wish *wish,
                          const char *folder) {
-    const lmsg_game *dead = NULL;
+    const lmsg_game *dead = nullptr;
     bool others = false;
     lmsg_suggestion suggestion = {.typed = lmsg_slice_of(wish->game)};
     for (size_t i = 0; i < games->count; i++) {
@@ -93,14 +93,14 @@ static void explain_none(lmsg_buffer *out, const lmsg_games *games, const games_
             dead->name, dead->pid, lmsg_game_state_name(dead->state), dead->pid);
     } else if (others && !lmsg_suggestion_append(&suggestion, out)) {
         lmsg_buffer_append_text(out, "; these are: ");
-        append_live(out, games, &(games_wish){0});
+        append_live(out, games, &(games_wish){});
     }
 }
 
 /* The list is in order of start, so a missed run is taken before the run that replaced it. */
 static const lmsg_game *pick(const lmsg_games *games, const games_wish *wish, size_t *live_count) {
-    const lmsg_game *live = NULL;
-    const lmsg_game *dead = NULL;
+    const lmsg_game *live = nullptr;
+    const lmsg_game *dead = nullptr;
     for (size_t i = 0; i < games->count; i++) {
         const lmsg_game *game = &games->items[i];
         if (!fits(wish, game)) {
@@ -117,14 +117,14 @@ static const lmsg_game *pick(const lmsg_games *games, const games_wish *wish, si
         }
     }
     if (*live_count > 1 && !wish->next_run) {
-        return NULL;
+        return nullptr;
     }
     return live ? live : dead;
 }
 
 games_verdict games_choose(const games_wish *wish, lmsg_game *chosen, lmsg_buffer *error) {
-    lmsg_games games = {0};
-    lmsg_buffer folder = {0};
+    lmsg_games games = {};
+    lmsg_buffer folder = {};
     games_verdict verdict = GAMES_UNREADABLE;
     if (games_list(&games, &folder, error)) {
         size_t live_count = 0;

@@ -171,7 +171,7 @@ void ledger_take_gap(ledger *self, lmsg_rpc_gap gap) {
 }
 
 static void note_ahead(ledger *self, ledger_range range) {
-    ledger_range *last = self->ahead_count > 0 ? &self->ahead[self->ahead_count - 1] : NULL;
+    ledger_range *last = self->ahead_count > 0 ? &self->ahead[self->ahead_count - 1] : nullptr;
     if (last && range.from <= last->end) {
         last->end = LMSG_MAX(last->end, range.end);
     } else if (lmsg_grow(&self->ahead, &self->ahead_capacity, self->ahead_count + 1,

@@ -38,7 +38,7 @@ static int check_end(int descriptor, int access) {
 }
 
 static int open_end(const char *path, const char *suffix, int access, uv_pipe_t *pipe) {
-    lmsg_buffer name = {0};
+    lmsg_buffer name = {};
     lmsg_buffer_printf(&name, "%s%s", path, suffix);
     const int descriptor = open(lmsg_buffer_text(&name), access | O_NONBLOCK | O_CLOEXEC);
     int error = errno == ENXIO ? UV_ECONNREFUSED : uv_translate_sys_error(errno);

@@ -34,7 +34,7 @@ static void free_pending(uv_handle_t *timer) {
 
 static void answer(pending *waiting, const client_reply *reply) {
     client *self = waiting->client;
-    pending *before = NULL;
+    pending *before = nullptr;
     pending **slot = &self->first_pending;
     for (; *slot != waiting; slot = &before->next) {
         before = *slot;
@@ -54,7 +54,7 @@ static void time_out(pending *waiting, client_outcome outcome) {
     const char *verdict =
         outcome == CLIENT_NOT_RUN ? "; the command was not run" : "; the command may have run";
     const bool stopped = waiting->client->state == CLIENT_STOPPED;
-    lmsg_buffer message = {0};
+    lmsg_buffer message = {};
     lmsg_buffer_printf(
         &message, "timed out after %g s%s%s", (double)waiting->request.timeout_ms / 1000,
         stopped ? ", since the game is stopped" : "", waiting->is_command ? verdict : "");
@@ -147,7 +147,7 @@ static const char *find_fault(const client_request *request, size_t length) {
     if (!is_text) {
         return "the command is not valid UTF-8; in a line, write such bytes as \"\\xHH\"";
     }
-    return length > LMSG_REQUEST_LIMIT ? "the request is longer than the limit of 8 MiB" : NULL;
+    return length > LMSG_REQUEST_LIMIT ? "the request is longer than the limit of 8 MiB" : nullptr;
 }
 
 static void on_fault(uv_timer_t *timer) {
@@ -160,11 +160,11 @@ bool client_send(client *self, const client_request *request) {
         return false;
     }
     const char *method = request->method ? request->method : "exec";
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_rpc_begin_request(&line, self->next_id, method);
     write_params(&line, method, request);
     pending *waiting =
-        lmsg_buffer_reserve(&line, ENDING_ROOM) ? lmsg_allocate(sizeof *waiting) : NULL;
+        lmsg_buffer_reserve(&line, ENDING_ROOM) ? lmsg_allocate(sizeof *waiting) : nullptr;
     if (!waiting || line.failed) {
         lmsg_buffer_free(&line);
         lmsg_free(waiting);
@@ -231,13 +231,13 @@ void requests_take_reply(client *self, uint64_t id, const lmsg_rpc_message *mess
         time_out(waiting, CLIENT_NOT_RUN);
         return;
     }
-    lmsg_buffer reason = {0};
+    lmsg_buffer reason = {};
     lmsg_buffer_append_slice(&reason, outcome.reason);
     const bool has_result = lmsg_json_kind_of(message->result) != LMSG_JSON_ABSENT;
     answer(waiting, &(client_reply){.outcome = outcome_of(outcome.code),
                                     .message = lmsg_buffer_text(&reason),
                                     .output = outcome.output,
-                                    .result = has_result ? &message->result : NULL,
+                                    .result = has_result ? &message->result : nullptr,
                                     .frame = outcome.frame,
                                     .seq = outcome.seq,
                                     .end_seq = outcome.end_seq});

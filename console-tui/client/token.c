@@ -40,7 +40,7 @@ static void deliver(uv_timer_t *timer) {
 static void stop_asking(token_search *self) {
     for (size_t i = 0; i < self->inquiry_count; i++) {
         client_close(self->inquiries[i].client);
-        self->inquiries[i].client = NULL;
+        self->inquiries[i].client = nullptr;
     }
 }
 
@@ -53,7 +53,7 @@ static void conclude(token_search *self, lmsg_slice token) {
 /* A game that listens on every interface is only known to be the one reached through loopback. */
 static bool is_peer(const token_search *self, lmsg_slice text) {
     lmsg_address address;
-    lmsg_buffer ignored = {0};
+    lmsg_buffer ignored = {};
     const bool parsed = lmsg_address_parse(text, &address, &ignored);
     lmsg_buffer_free(&ignored);
     if (!parsed || address.transport != LMSG_TRANSPORT_TCP || address.port != self->port) {
@@ -66,10 +66,10 @@ static bool is_peer(const token_search *self, lmsg_slice text) {
 
 static bool listens_at_peer(const token_search *self, lmsg_json hello) {
     const lmsg_json addresses = lmsg_json_member(hello, "listen");
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     bool found = false;
     lmsg_json item;
-    for (size_t at = 0; !found && lmsg_json_next(addresses, &at, NULL, &item);) {
+    for (size_t at = 0; !found && lmsg_json_next(addresses, &at, nullptr, &item);) {
         lmsg_buffer_clear(&text);
         found = lmsg_json_to_text(item, &text) && is_peer(self, lmsg_buffer_slice(&text));
     }
@@ -92,7 +92,7 @@ static bool read_token(const lmsg_game *game, lmsg_buffer *token) {
     if (!extension) {
         return false;
     }
-    lmsg_buffer path = {0};
+    lmsg_buffer path = {};
     lmsg_buffer_printf(&path, "%.*s.token", (int)(extension - game->recorder), game->recorder);
     FILE *file = fopen(lmsg_buffer_text(&path), "rb");
     lmsg_buffer_free(&path);
@@ -119,9 +119,9 @@ static void ask(token_search *self, const lmsg_game *game) {
 }
 
 static void ask_local_games(token_search *self) {
-    lmsg_games games = {0};
-    lmsg_buffer folder = {0};
-    lmsg_buffer ignored = {0};
+    lmsg_games games = {};
+    lmsg_buffer folder = {};
+    lmsg_buffer ignored = {};
     if (games_list(&games, &folder, &ignored)) {
         self->inquiries = lmsg_allocate(games.count * sizeof *self->inquiries);
     }
@@ -137,7 +137,7 @@ token_search *token_search_open(uv_loop_t *loop, const struct sockaddr_storage *
                                 void (*on_token)(void *user, lmsg_slice token), void *user) {
     token_search *self = lmsg_allocate(sizeof *self);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     *self = (token_search){.on_token = on_token, .user = user};
     uv_timer_init(loop, &self->timer);

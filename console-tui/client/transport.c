@@ -47,9 +47,9 @@ static void free_endpoint(uv_handle_t *handle) {
 
 static void drop_endpoint(endpoint **slot) {
     if (*slot) {
-        (*slot)->handle.data = NULL;
+        (*slot)->handle.data = nullptr;
         uv_close(&(*slot)->handle, free_endpoint);
-        *slot = NULL;
+        *slot = nullptr;
     }
 }
 
@@ -71,15 +71,13 @@ static int add_endpoint(transport *self, uv_handle_type type, endpoint **slot) {
     return 0;
 }
 
-static void give_room(uv_handle_t *handle, size_t suggested, uv_buf_t *room) {
-    (void)suggested;
+static void give_room(uv_handle_t *handle, [[maybe_unused]] size_t suggested, uv_buf_t *room) {
     const transport *self = handle->data;
     char *start = lmsg_lines_room(self->settings.input, READ_SIZE);
     *room = uv_buf_init(start, start ? READ_SIZE : 0);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room) {
-    (void)room;
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *) {
     const transport *self = stream->data;
     if (count > 0) {
         lmsg_lines_add(self->settings.input, (size_t)count);
@@ -134,7 +132,7 @@ static void on_resolved(uv_getaddrinfo_t *request, int error, struct addrinfo *h
         uv_freeaddrinfo(hosts);
         return;
     }
-    self->resolving = NULL;
+    self->resolving = nullptr;
     self->hosts = hosts;
     self->next_host = hosts;
     try_next_host(self, error);
@@ -215,8 +213,7 @@ static void free_sending(sending *sent) {
 
 static void write_batch(transport *self);
 
-static void on_sent(uv_write_t *request, int error) {
-    (void)error;
+static void on_sent(uv_write_t *request, [[maybe_unused]] int error) {
     transport *self = request->handle->data;
     free_sending((sending *)request);
     if (self && self->batch.length > 0) {
@@ -225,13 +222,13 @@ static void on_sent(uv_write_t *request, int error) {
 }
 
 static void write_batch(transport *self) {
-    sending *sent = self->batch.failed ? NULL : lmsg_allocate(sizeof *sent);
+    sending *sent = self->batch.failed ? nullptr : lmsg_allocate(sizeof *sent);
     if (!sent) {
         lmsg_buffer_free(&self->batch);
         return;
     }
     sent->bytes = self->batch;
-    self->batch = (lmsg_buffer){0};
+    self->batch = (lmsg_buffer){};
     const uv_buf_t span = uv_buf_init(sent->bytes.data, (unsigned)sent->bytes.length);
     if (uv_write(&sent->request, output_of(self), &span, 1, on_sent)) {
         free_sending(sent);
@@ -261,7 +258,7 @@ void transport_close(transport *self) {
     drop_endpoint(&self->fifo_output);
     drop_endpoint(&self->fifo_start);
     if (self->resolving) {
-        self->resolving->data = NULL;
+        self->resolving->data = nullptr;
         uv_cancel((uv_req_t *)self->resolving);
     }
     uv_freeaddrinfo(self->hosts);

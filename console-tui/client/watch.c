@@ -19,7 +19,7 @@ static void fill_in(client *self, bool is_final) {
     if (!self->connection.subscribed) {
         hole = self->settings.records == CLIENT_ALL_RECORDS ? LEDGER_AGED_OUT : LEDGER_LOST;
     }
-    lmsg_snapshot snapshot = {0};
+    lmsg_snapshot snapshot = {};
     lmsg_buffer_clear(&self->recorder_error);
     if (lmsg_snapshot_take(self->recorder, self->ledger.next_seq, &snapshot,
                            &self->recorder_error)) {
@@ -42,7 +42,7 @@ static void end_run(client *self, client_state state) {
         ledger_take_gap(&self->ledger,
                         (lmsg_rpc_gap){next_seq, link->end_seq + 1 - next_seq, false});
     }
-    lmsg_buffer what = {0};
+    lmsg_buffer what = {};
     lmsg_buffer_append_text(&what, state == CLIENT_LOST ? "went away" : client_state_name(state));
     const lmsg_buffer *detail = link->refusal.length > 0 ? &link->refusal : &self->recorder_error;
     if (detail->length > 0) {

@@ -27,10 +27,10 @@ static bool looks_like_option(const char *word) {
 
 static spelling spell(const char *word) {
     if (word[1] != '-') {
-        return (spelling){.letter = word[1], .value = word[2] ? word + 2 : NULL};
+        return (spelling){.letter = word[1], .value = word[2] ? word + 2 : nullptr};
     }
     const size_t length = strcspn(word + 2, "=");
-    return (spelling){{word + 2, length}, 0, word[2 + length] ? word + 3 + length : NULL};
+    return (spelling){{word + 2, length}, 0, word[2 + length] ? word + 3 + length : nullptr};
 }
 
 static bool is_spelt(option_id id, spelling typed) {
@@ -195,7 +195,7 @@ void arguments_free(arguments *given) {
 }
 
 static bool check_exclusive(uint32_t together, lmsg_buffer *error) {
-    const char *first = NULL;
+    const char *first = nullptr;
     for (option_id id = OPTION_NONE + 1; id < OPTION_ID_COUNT; id++) {
         if (!(together & OPTION_BIT(id))) {
             continue;
@@ -240,7 +240,7 @@ const char *arguments_find_late_option(const arguments *given) {
             return word;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void arguments_join(const arguments *given, lmsg_buffer *out) {

@@ -30,7 +30,7 @@ static const struct {
 };
 
 bool assertion_parse(assertion *self, lmsg_slice text, lmsg_buffer *error) {
-    lmsg_words words = {0};
+    lmsg_words words = {};
     size_t position = 0;
     const lmsg_words_status status = lmsg_words_read(&words, text, &position);
     const bool has_shape = status == LMSG_WORDS_OK && words.count == 3 && position == text.length;
@@ -69,7 +69,8 @@ static order compare_bools(lmsg_slice actual, lmsg_slice wanted) {
     const lmsg_value_type type = {.kind = LMSG_VALUE_BOOL, .size = 1, .count = 1};
     bool a = false;
     bool b = false;
-    if (!lmsg_value_parse(&type, actual, &a, NULL) || !lmsg_value_parse(&type, wanted, &b, NULL)) {
+    if (!lmsg_value_parse(&type, actual, &a, nullptr) ||
+        !lmsg_value_parse(&type, wanted, &b, nullptr)) {
         return ORDER_SENSELESS;
     }
     return a == b ? ORDER_EQUAL : ORDER_UNLIKE;

@@ -50,9 +50,9 @@ static void offer_option(completion *self, option_id id) {
 }
 
 static void offer_games(completion *self) {
-    lmsg_games games = {0};
-    lmsg_buffer scratch = {0};
-    lmsg_buffer ignored = {0};
+    lmsg_games games = {};
+    lmsg_buffer scratch = {};
+    lmsg_buffer ignored = {};
     games_list(&games, &scratch, &ignored);
     const bool wants_pid = self->typed.length > 0 && self->typed.data[0] <= '9';
     const bool takes_dead = strcmp(self->before.subcommand->name, "dump") == 0;
@@ -74,11 +74,11 @@ static void offer_games(completion *self) {
 
 /* Offers `prefix` and the `key` of each item of one of the result's lists. */
 static void offer_list(completion *self, lmsg_json list, const char *key, const char *prefix) {
-    lmsg_buffer text = {0};
-    lmsg_buffer help = {0};
-    lmsg_words words = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer help = {};
+    lmsg_words words = {};
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(list, &at, NULL, &item);) {
+    for (size_t at = 0; lmsg_json_next(list, &at, nullptr, &item);) {
         lmsg_buffer_clear(&text);
         lmsg_buffer_clear(&help);
         lmsg_buffer_append_text(&text, prefix);
@@ -109,7 +109,7 @@ static void on_candidates(void *user, const client_reply *reply) {
     completion *self = user;
     if (reply->result) {
         /* After FIELD= the game offers just the value. */
-        lmsg_buffer field = {0};
+        lmsg_buffer field = {};
         uint64_t start = 0;
         lmsg_json_to_u64(lmsg_json_member(*reply->result, "start"), &start);
         if (start > self->typed_offset) {
@@ -124,7 +124,7 @@ static void on_candidates(void *user, const client_reply *reply) {
 }
 
 static void ask_for_candidates(completion *self) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     for (size_t i = 0; i < self->before.word_count; i++) {
         const lmsg_slice word = lmsg_slice_of(self->before.words[i]);
         lmsg_slice value = word;
@@ -143,8 +143,7 @@ static void ask_for_candidates(completion *self) {
     lmsg_buffer_free(&line);
 }
 
-static void on_state(client *link, client_state state, const char *message) {
-    (void)message;
+static void on_state(client *link, client_state state, [[maybe_unused]] const char *message) {
     completion *self = client_user(link);
     if (state != CLIENT_RUNNING) {
         session_end(&self->session, STATUS_DONE);
@@ -196,7 +195,7 @@ static void offer_options(completion *self) {
 int command_complete(const arguments *given) {
     completion self = {.typed = lmsg_slice_of(given->words[given->word_count - 1]),
                        .style = "words"};
-    lmsg_buffer answer = {0};
+    lmsg_buffer answer = {};
     const bool is_sound =
         arguments_parse(given->words, given->word_count - 1, &self.before, &answer);
     const subcommand *chosen = self.before.subcommand;

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 static void print_count(uint64_t count) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     lmsg_buffer_printf(&text, "%" PRIu64 "\n", count);
     output_take(&text);
 }
@@ -42,7 +42,7 @@ static int print_all(file_reader *reader, filter *chosen, printer *out, bool cou
 }
 
 static int dump_file(const arguments *given, const char *path, filter *chosen) {
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     file_reader *reader = file_reader_open(path, &error);
     printer *out = printer_create(session_style(given));
     const int status =
@@ -60,8 +60,8 @@ static int dump_game(const arguments *given, filter *chosen) {
     if (given->game && games_is_address(given->game)) {
         return tail_stored(given);
     }
-    lmsg_buffer path = {0};
-    lmsg_buffer error = {0};
+    lmsg_buffer path = {};
+    lmsg_buffer error = {};
     int status;
     if (games_find_recorder(given->game, &path, &error)) {
         status = path.length > 0 ? dump_file(given, lmsg_buffer_text(&path), chosen)
@@ -83,7 +83,7 @@ static const char *file_among_words(const arguments *given) {
             return given->words[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 int command_dump(const arguments *given) {

@@ -69,7 +69,7 @@ static void print_reply(const arguments *given, const client_reply *reply) {
     if (!given->json) {
         output_write(reply->output);
     } else if (reply->result) {
-        lmsg_buffer line = {0};
+        lmsg_buffer line = {};
         lmsg_json_write_value(&line, *reply->result);
         lmsg_buffer_append_char(&line, '\n');
         output_take(&line);
@@ -150,7 +150,7 @@ static void on_state(client *link, client_state state, const char *message) {
 }
 
 int command_exec(const arguments *given) {
-    exec self = {0};
+    exec self = {};
     client_settings settings = {.on_state = on_state, .user = &self};
     if (given->until) {
         self.until = session_parse_filter(lmsg_slice_of(given->until));

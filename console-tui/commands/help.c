@@ -84,7 +84,7 @@ static void write_statuses(lmsg_buffer *out) {
 
 void help_print(const subcommand *row) {
     const bool is_top = row == table_subcommands;
-    lmsg_buffer out = {0};
+    lmsg_buffer out = {};
     lmsg_buffer_append_text(&out, "usage: ");
     help_write_usage(&out, row);
     if (is_top) {

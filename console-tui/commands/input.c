@@ -27,7 +27,7 @@ static const char *read_all(FILE *file, lmsg_buffer *text) {
             return "it is larger than the limit of 64 MiB";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 bool input_read(const char *path, lmsg_buffer *text) {

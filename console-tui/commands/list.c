@@ -52,9 +52,9 @@ static void write_table(const lmsg_games *games, lmsg_buffer *out) {
 }
 
 int command_list(const arguments *given) {
-    lmsg_games games = {0};
-    lmsg_buffer folder = {0};
-    lmsg_buffer text = {0};
+    lmsg_games games = {};
+    lmsg_buffer folder = {};
+    lmsg_buffer text = {};
     int status = STATUS_DONE;
     if (!games_list(&games, &folder, &text)) {
         status = status_fail(STATUS_NO_GAME, "%s", lmsg_buffer_text(&text));

@@ -29,7 +29,7 @@ static void write_gathered(lmsg_buffer *out, lmsg_buffer *text) {
 }
 
 static void write_usage(lmsg_buffer *out, const subcommand *row) {
-    lmsg_buffer usage = {0};
+    lmsg_buffer usage = {};
     help_write_usage(&usage, row);
     write_gathered(out, &usage);
 }
@@ -43,7 +43,7 @@ static void write_synopsis(lmsg_buffer *out) {
 }
 
 static void write_subcommand(lmsg_buffer *out, const subcommand *row) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     lmsg_buffer_append_text(out, ".SS\n");
     write_usage(out, row);
     lmsg_buffer_printf(&text, "%s. %s", row->summary, row->details);
@@ -84,8 +84,8 @@ static void write_line(lmsg_buffer *out, lmsg_slice line) {
 }
 
 int command_manual(const arguments *given) {
-    lmsg_buffer template = {0};
-    lmsg_buffer page = {0};
+    lmsg_buffer template = {};
+    lmsg_buffer page = {};
     const bool is_read = input_read(given->words[0], &template);
     for (lmsg_slice rest = lmsg_buffer_slice(&template); is_read && rest.length > 0;) {
         write_line(&page, lmsg_slice_trim(lmsg_slice_split(&rest, '\n')));

@@ -13,7 +13,7 @@ void output_write(lmsg_slice text) {
     if (text.length == 0) {
         return;
     }
-    lmsg_buffer harmless = {0};
+    lmsg_buffer harmless = {};
     if (uv_guess_handle(1) == UV_TTY) {
         safe_append_lines(&harmless, text);
         text = lmsg_buffer_slice(&harmless);

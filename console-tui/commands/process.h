@@ -2,8 +2,6 @@
 #ifndef MSGCON_COMMANDS_PROCESS_H
 #define MSGCON_COMMANDS_PROCESS_H
 
-#include <stdbool.h>
-
 /* Makes a write to a closed pipe fail rather than kill, and opens the null device in place of any
  * standard stream that is closed, so that no socket takes its number. */
 void process_prepare(void);

@@ -20,7 +20,7 @@ void process_prepare(void) {
     for (size_t i = 0; i < LMSG_COUNT_OF(streams); i++) {
         _setmode(_fileno(streams[i]), _O_BINARY);
     }
-    setvbuf(stderr, NULL, _IONBF, 0);
+    setvbuf(stderr, nullptr, _IONBF, 0);
     DWORD mode;
     HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
     if (GetConsoleMode(output, &mode)) {
@@ -35,5 +35,5 @@ void process_prepare(void) {
 bool process_output_is_closed(void) {
     HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
     DWORD written;
-    return GetFileType(output) == FILE_TYPE_PIPE && !WriteFile(output, "", 0, &written, NULL);
+    return GetFileType(output) == FILE_TYPE_PIPE && !WriteFile(output, "", 0, &written, nullptr);
 }

@@ -22,7 +22,7 @@ typedef struct selection {
 static bool learn_types(lmsg_map *types, lmsg_json description) {
     const lmsg_json list = lmsg_json_member(description, "types");
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(list, &at, NULL, &item);) {
+    for (size_t at = 0; lmsg_json_next(list, &at, nullptr, &item);) {
         known_type *type = lmsg_allocate(sizeof *type);
         if (!type) {
             return false;
@@ -49,7 +49,7 @@ static void forget_types(lmsg_map *types) {
 
 /* A file's text must not be read as further commands. */
 static bool is_one_command(lmsg_slice line) {
-    lmsg_words words = {0};
+    lmsg_words words = {};
     size_t position = 0;
     const bool is_one = lmsg_words_read(&words, line, &position) == LMSG_WORDS_OK &&
                         words.items[words.count - 1].end == line.length;
@@ -71,7 +71,7 @@ static bool take_record(recording *self, const selection *wanted, const lmsg_rec
     lmsg_buffer_printf(&self->text, "send %.*s%s%.*s", LMSG_SLICE_ARGUMENTS(record->type),
                        record->body.length > 0 ? " " : "", LMSG_SLICE_ARGUMENTS(record->body));
     const lmsg_slice line = lmsg_slice_after(lmsg_buffer_slice(&self->text), offset);
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (self->text.failed ||
         !lmsg_grow(&self->messages, &self->capacity, self->count + 1, sizeof *self->messages)) {
         fault = "does not fit in memory";

@@ -91,9 +91,7 @@ static void on_queued(void *user, const client_reply *hello) {
     end_if_safe(self);
 }
 
-static void on_head_start(void *user, const client_reply *hello) {
-    (void)user;
-    (void)hello;
+static void on_head_start(void *, const client_reply *) {
     status_note("the first messages are queued; the game may move on");
 }
 
@@ -151,7 +149,7 @@ static void on_description(void *user, const client_reply *reply) {
     }
     const char *path = self->session.given->file;
     filter_declare(self->chosen, reply->result->text);
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     if (!recording_read(&self->recording, self->reader, self->chosen, *reply->result, &error)) {
         session_fail(&self->session, STATUS_USAGE, "%s; nothing was sent",
                      lmsg_buffer_text(&error));
@@ -181,14 +179,14 @@ static void on_state(client *link, client_state state, const char *message) {
 }
 
 int command_replay(const arguments *given) {
-    replay self = {0};
+    replay self = {};
     if (given->word_count > 0) {
         self.chosen = session_parse_words(given);
         if (!self.chosen) {
             return STATUS_USAGE;
         }
     }
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     self.reader = file_reader_open(given->file, &error);
     int status;
     if (self.reader) {

@@ -27,14 +27,14 @@ static int view(run_view *shown) {
 
 static int run(char *const *words, const char *name, const char *profile_name) {
     run_profile profile;
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     int status;
     if (profile_load(&profile, profile_name, &error)) {
         status = run_program(&(run_options){
             .words = words,
             .name = name,
             .profile = &profile,
-            .view = console_has_terminal() ? view : NULL,
+            .view = console_has_terminal() ? view : nullptr,
             .complain = status_note,
         });
     } else {
@@ -50,5 +50,5 @@ int command_run(const arguments *given) {
 }
 
 int command_pipe(void) {
-    return run(NULL, NULL, NULL);
+    return run(nullptr, nullptr, nullptr);
 }

@@ -43,7 +43,7 @@ typedef struct runner {
 
 /* Null after the last. */
 static inline const script_step *current_step(const runner *self) {
-    return self->at < self->file->count ? &self->file->steps[self->at] : NULL;
+    return self->at < self->file->count ? &self->file->steps[self->at] : nullptr;
 }
 
 /* ---- script_steps.c ---- */

@@ -6,9 +6,9 @@
 int command_script(const arguments *given) {
     const char *path = given->words[0];
     const char *name = strcmp(path, "-") == 0 ? "<stdin>" : path;
-    lmsg_buffer text = {0};
-    lmsg_buffer error = {0};
-    script_file file = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer error = {};
+    script_file file = {};
     int status = STATUS_USAGE;
     if (input_read(path, &text)) {
         if (script_file_parse(&file, name, lmsg_buffer_slice(&text), &error)) {

@@ -111,7 +111,7 @@ static bool parse_filter(script_step *step, lmsg_buffer *error) {
 }
 
 static bool check_command(lmsg_slice line, lmsg_buffer *error) {
-    lmsg_words words = {0};
+    lmsg_words words = {};
     lmsg_words_status status = LMSG_WORDS_OK;
     size_t position = 0;
     while (status == LMSG_WORDS_OK && position < line.length) {
@@ -128,7 +128,7 @@ static bool parse_refusal(script_step *step, lmsg_buffer *error) {
     if (!check_command(step->text, error)) {
         return false;
     }
-    lmsg_words words = {0};
+    lmsg_words words = {};
     size_t position = 0;
     if (lmsg_words_read(&words, step->text, &position) == LMSG_WORDS_OK && words.count >= 2 &&
         words.items[0].quoted) {
@@ -171,7 +171,7 @@ static bool parse_line(script_file *self, size_t number, lmsg_slice line, lmsg_b
 }
 
 bool script_file_parse(script_file *self, const char *name, lmsg_slice text, lmsg_buffer *error) {
-    lmsg_buffer cause = {0};
+    lmsg_buffer cause = {};
     bool is_sound = true;
     size_t number = 0;
     while (is_sound && text.length > 0) {
@@ -191,5 +191,5 @@ void script_file_free(script_file *self) {
         assertion_free(&self->steps[i].assertion);
     }
     lmsg_free(self->steps);
-    *self = (script_file){0};
+    *self = (script_file){};
 }

@@ -52,7 +52,7 @@ static void on_description(void *user, const client_reply *reply) {
         session_fail(&self->session, status_of_outcome(reply->outcome),
                      "%s; the script was not run", reply->message);
     }
-    lmsg_buffer place = {0};
+    lmsg_buffer place = {};
     for (size_t i = 0; i < self->file->count && self->session.client; i++) {
         const script_step *step = &self->file->steps[i];
         if (step->filter) {

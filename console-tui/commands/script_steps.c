@@ -31,7 +31,7 @@ static bool take_reply(runner *self, const client_reply *reply) {
     }
     const script_step *step = current_step(self);
     const char *keyword =
-        reply->outcome == CLIENT_UNKNOWN_COMMAND ? script_step_near_keyword(step) : NULL;
+        reply->outcome == CLIENT_UNKNOWN_COMMAND ? script_step_near_keyword(step) : nullptr;
     if (keyword) {
         verdict_fail(self, step, STATUS_UNKNOWN_COMMAND, "%s\nDid you mean the script's own `%s`?",
                      reply->message, keyword);
@@ -43,8 +43,7 @@ static bool take_reply(runner *self, const client_reply *reply) {
     return false;
 }
 
-static void on_progress(void *user, lmsg_slice text) {
-    (void)user;
+static void on_progress(void *, lmsg_slice text) {
     output_write(text);
 }
 
@@ -87,10 +86,10 @@ static void send_command(runner *self, const script_step *step) {
 }
 
 static void judge_assertion(runner *self, lmsg_json description) {
-    lmsg_json variable = {0};
+    lmsg_json variable = {};
     size_t position = 0;
-    lmsg_json_next(lmsg_json_member(description, "variables"), &position, NULL, &variable);
-    lmsg_buffer kind = {0};
+    lmsg_json_next(lmsg_json_member(description, "variables"), &position, nullptr, &variable);
+    lmsg_buffer kind = {};
     lmsg_json_to_text(lmsg_json_member(variable, "kind"), &kind);
     const script_step *step = current_step(self);
     const assertion_verdict verdict = assertion_judge(&step->assertion, lmsg_buffer_slice(&kind),
@@ -110,7 +109,7 @@ static void judge_assertion(runner *self, lmsg_json description) {
 static void on_variable_description(void *user, const client_reply *reply) {
     runner *self = user;
     if (take_reply(self, reply)) {
-        judge_assertion(self, reply->result ? *reply->result : (lmsg_json){0});
+        judge_assertion(self, reply->result ? *reply->result : (lmsg_json){});
         pass_step(self);
         steps_advance(self);
     }

@@ -50,7 +50,7 @@ static void on_timeout(uv_timer_t *timer) {
         verdict_fail(self, step, STATUS_FAILED, "no record matched `expect %.*s` within %g s",
                      LMSG_SLICE_ARGUMENTS(step->text), seconds);
     } else {
-        verdict_fail(self, NULL, STATUS_TIMED_OUT,
+        verdict_fail(self, nullptr, STATUS_TIMED_OUT,
                      "timed out after %g s while reading the last command's records", seconds);
     }
     verdict_give(self);

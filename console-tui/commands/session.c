@@ -58,11 +58,11 @@ void session_end(session *self, int status) {
     }
     self->status = status;
     client_close(self->client);
-    self->client = NULL;
-    uv_close((uv_handle_t *)&self->timer, NULL);
+    self->client = nullptr;
+    uv_close((uv_handle_t *)&self->timer, nullptr);
     for (size_t i = 0; i < LMSG_COUNT_OF(self->signals); i++) {
         if (self->signals[i].data) {
-            uv_close((uv_handle_t *)&self->signals[i], NULL);
+            uv_close((uv_handle_t *)&self->signals[i], nullptr);
         }
     }
 }
@@ -71,7 +71,7 @@ void session_fail(session *self, int status, const char *format, ...) {
     if (!self->client) {
         return;
     }
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     va_list values;
     va_start(values, format);
     lmsg_buffer_vprintf(&text, format, values);
@@ -102,7 +102,7 @@ print_style session_style(const arguments *given) {
 }
 
 static void explain_filter(const char *place, const filter_error *error, lmsg_slice text) {
-    lmsg_buffer message = {0};
+    lmsg_buffer message = {};
     filter_error_append(error, text, &message);
     status_note("%s%s", place, lmsg_buffer_text(&message));
     lmsg_buffer_free(&message);
@@ -118,7 +118,7 @@ filter *session_parse_filter(lmsg_slice text) {
 }
 
 filter *session_parse_words(const arguments *given) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     arguments_join(given, &text);
     filter *parsed = session_parse_filter(lmsg_buffer_slice(&text));
     lmsg_buffer_free(&text);

@@ -8,8 +8,8 @@
 static void write_note(const char *format, va_list values) LMSG_PRINTF_LIKE(1, 0);
 
 static void write_note(const char *format, va_list values) {
-    lmsg_buffer text = {0};
-    lmsg_buffer line = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer line = {};
     lmsg_buffer_vprintf(&text, format, values);
     lmsg_buffer_append_text(&line, "msgcon: ");
     safe_append_lines(&line, lmsg_buffer_slice(&text));

@@ -4,14 +4,14 @@
 #include "commands/commands.h"
 
 #define FIELD(name) offsetof(arguments, name)
-#define ANY_NUMBER SIZE_MAX
+constexpr size_t ANY_NUMBER = SIZE_MAX;
 
 const option table_options[OPTION_ID_COUNT] = {
     [OPTION_GAME] = {"game", 'g', VALUE_GAME, "GAME", FIELD(game),
                      "A name, a pid or an address; needless when one game runs"},
     [OPTION_GAMES] = {"game", 'g', VALUE_GAME, "GAME", FIELD(game),
                       "A name, a pid or an address; several merge into one timeline"},
-    [OPTION_WAIT] = {"wait", 'w', VALUE_NONE, NULL, FIELD(wait), "Wait for the game to appear"},
+    [OPTION_WAIT] = {"wait", 'w', VALUE_NONE, nullptr, FIELD(wait), "Wait for the game to appear"},
     [OPTION_TIMEOUT] = {"timeout", 't', VALUE_SECONDS, "SECONDS", FIELD(timeout_ms),
                         "The limit for each wait: 10 by default, 0 for none"},
     [OPTION_FILE] = {"file", 'f', VALUE_FILE, "FILE", FIELD(file),
@@ -19,24 +19,24 @@ const option table_options[OPTION_ID_COUNT] = {
     [OPTION_LEVEL] = {"level", 'l', VALUE_LEVEL, "LEVEL", FIELD(level),
                       "The lowest level to print: trace (the default), debug, info, warn, error, "
                       "fatal, or 0 to 5"},
-    [OPTION_RAW] = {"raw", 0, VALUE_NONE, NULL, FIELD(raw),
+    [OPTION_RAW] = {"raw", 0, VALUE_NONE, nullptr, FIELD(raw),
                     "Print records as the wire's lines, which make a log file"},
-    [OPTION_JSON] = {"json", 0, VALUE_NONE, NULL, FIELD(json), "Print a JSON object a line"},
-    [OPTION_COUNT] = {"count", 'c', VALUE_NONE, NULL, FIELD(count),
+    [OPTION_JSON] = {"json", 0, VALUE_NONE, nullptr, FIELD(json), "Print a JSON object a line"},
+    [OPTION_COUNT] = {"count", 'c', VALUE_NONE, nullptr, FIELD(count),
                       "Print only how many records match"},
-    [OPTION_LOSSLESS] = {"lossless", 0, VALUE_NONE, NULL, FIELD(lossless),
+    [OPTION_LOSSLESS] = {"lossless", 0, VALUE_NONE, nullptr, FIELD(lossless),
                          "Slow the game down rather than lose lines"},
     [OPTION_UNTIL] = {"until", 'u', VALUE_FILTER, "FILTER", FIELD(until),
                       "Then wait for the first matching record since the command began, and print "
                       "it"},
-    [OPTION_FOLLOW] = {"follow", 0, VALUE_NONE, NULL, FIELD(follow),
+    [OPTION_FOLLOW] = {"follow", 0, VALUE_NONE, nullptr, FIELD(follow),
                        "Stay until the game has taken the last message"},
     [OPTION_NAME] = {"name", 0, VALUE_TEXT, "NAME", FIELD(name),
                      "What consoles call the program; its own name by default"},
     [OPTION_PROFILE] = {"profile", 0, VALUE_FILE, "PROFILE", FIELD(profile),
                         "How to read and command it: plain (the default), quake3 or a JSON file"},
-    [OPTION_HELP] = {"help", 'h', VALUE_NONE, NULL, FIELD(help), "Print this help"},
-    [OPTION_VERSION] = {"version", 'V', VALUE_NONE, NULL, FIELD(version), "Print the version"},
+    [OPTION_HELP] = {"help", 'h', VALUE_NONE, nullptr, FIELD(help), "Print this help"},
+    [OPTION_VERSION] = {"version", 'V', VALUE_NONE, nullptr, FIELD(version), "Print the version"},
 };
 
 const subcommand table_subcommands[] = {
@@ -197,7 +197,7 @@ const subcommand table_subcommands[] = {
         .fewest_operands = 1,
         .most_operands = 1,
     },
-    {0},
+    {},
 };
 
 const status_row table_statuses[] = {
@@ -208,7 +208,7 @@ const status_row table_statuses[] = {
     {STATUS_TIMED_OUT, "Timeout"},
     {STATUS_LOST_LINES, "Lines were lost after attaching"},
     {STATUS_UNKNOWN_COMMAND, "The game has no such command"},
-    {0},
+    {},
 };
 
 const subcommand *table_find(const char *name) {
@@ -217,5 +217,5 @@ const subcommand *table_find(const char *name) {
             return row;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -74,7 +74,7 @@ static int conclude(const arguments *given, print_totals totals, int status) {
         return output_status_of(totals.error);
     }
     if (given->count && status == STATUS_DONE) {
-        lmsg_buffer count = {0};
+        lmsg_buffer count = {};
         lmsg_buffer_printf(&count, "%" PRIu64 "\n", totals.matched);
         output_take(&count);
     }

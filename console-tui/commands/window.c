@@ -67,5 +67,5 @@ void window_free(window *self) {
     }
     lmsg_free(self->items);
     lmsg_buffer_free(&self->held);
-    *self = (window){0};
+    *self = (window){};
 }

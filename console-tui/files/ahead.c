@@ -60,16 +60,16 @@ static void read_ahead(void *user) {
 }
 
 file_ahead *file_ahead_start(file_input *input, lmsg_slice begun) {
-    file_ahead *self = begun.length < BLOCK_SIZE ? lmsg_allocate(sizeof *self) : NULL;
+    file_ahead *self = begun.length < BLOCK_SIZE ? lmsg_allocate(sizeof *self) : nullptr;
     if (!self) {
-        return NULL;
+        return nullptr;
     }
     self->input = input;
     self->begun = (lmsg_slice){memcpy(self->blocks[0], begun.data, begun.length), begun.length};
     if (uv_mutex_init(&self->lock) != 0 || uv_cond_init(&self->changed) != 0 ||
         uv_thread_create(&self->thread, read_ahead, self) != 0) {
         lmsg_free(self);
-        return NULL;
+        return nullptr;
     }
     return self;
 }

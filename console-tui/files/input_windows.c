@@ -18,7 +18,7 @@ int file_input_open(file_input *self, const char *path) {
     FILETIME modified;
     self->is_regular = GetFileType(lmsg_handle_of(self->file)) == FILE_TYPE_DISK;
     self->modified_us = lmsg_clock_unix_ns() / 1000;
-    if (self->is_regular && GetFileTime(lmsg_handle_of(self->file), NULL, NULL, &modified)) {
+    if (self->is_regular && GetFileTime(lmsg_handle_of(self->file), nullptr, nullptr, &modified)) {
         self->modified_us = lmsg_unix_ns_of(modified) / 1000;
         lmsg_file_size(self->file, &self->size);
     }
@@ -34,11 +34,11 @@ void file_input_close(file_input *self) {
 int file_input_read(file_input *self, char *to, size_t room, bool wait, size_t *count) {
     HANDLE handle = lmsg_handle_of(self->file);
     DWORD bytes = 0;
-    if (!wait && !self->is_regular && PeekNamedPipe(handle, NULL, 0, NULL, &bytes, NULL) &&
+    if (!wait && !self->is_regular && PeekNamedPipe(handle, nullptr, 0, nullptr, &bytes, nullptr) &&
         bytes == 0) {
         return EAGAIN;
     }
-    const int error = lmsg_errno_unless(ReadFile(handle, to, (DWORD)room, &bytes, NULL));
+    const int error = lmsg_errno_unless(ReadFile(handle, to, (DWORD)room, &bytes, nullptr));
     *count = bytes;
     return error == EPIPE ? 0 : error;
 }

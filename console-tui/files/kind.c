@@ -9,8 +9,7 @@ enum {
     HEADING_LINES = 16, /* a log may have been cut at its front, or given a title */
 };
 
-#define MAGIC(bytes, fault) \
-    { {bytes, sizeof(bytes) - 1}, fault }
+#define MAGIC(bytes, fault) {{bytes, sizeof(bytes) - 1}, fault}
 static const struct {
     lmsg_slice magic;
     const char *fault;
@@ -34,7 +33,7 @@ static const char *fault_of(lmsg_slice bytes) {
     if (!memchr(bytes.data, '\n', bytes.length) && memchr(text.data, '\r', text.length)) {
         return "its lines end in CR alone; save it with LF or CRLF";
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Whether a line starts as a notification or a record does, as far as it goes. */

@@ -63,7 +63,7 @@ file_reader *file_reader_open(const char *path, lmsg_buffer *error) {
     if (cause != 0) {
         lmsg_buffer_printf(error, "cannot read %s: %s", label_of(path), strerror(cause));
         lmsg_free(reader);
-        return NULL;
+        return nullptr;
     }
     lmsg_buffer_append_text(&reader->path, path);
     lmsg_buffer_append_slice(&reader->name, reader->input.is_borrowed
@@ -98,7 +98,7 @@ static void fail(file_reader *reader, const char *cause) {
 
 static void learn_name(file_reader *reader, lmsg_slice lines) {
     const lmsg_rpc_message first = lmsg_rpc_read_line(lmsg_slice_split(&lines, '\n'));
-    lmsg_buffer texts = {0};
+    lmsg_buffer texts = {};
     lmsg_rpc_hello hello;
     if (lmsg_json_is(first.method, "hello") && lmsg_rpc_read_hello(first.params, &hello, &texts)) {
         lmsg_buffer_clear(&reader->name);
@@ -211,7 +211,7 @@ static lmsg_slice take_lines_ahead(file_reader *reader) {
     if (reader->ahead && lines.length == 0) {
         file_ahead_stop(reader->ahead, &reader->raw);
         reader->offset += reader->raw.length;
-        reader->ahead = NULL;
+        reader->ahead = nullptr;
     }
     return lines;
 }
@@ -289,7 +289,7 @@ lmsg_file file_reader_reopen(file_reader *reader) {
 
 bool file_reader_locate(const file_reader *reader, lmsg_slice block, uint64_t *offset) {
     *offset = reader->offset - block.length;
-    return reader->ahead != NULL;
+    return reader->ahead != nullptr;
 }
 
 const char *file_reader_message(file_reader *reader) {

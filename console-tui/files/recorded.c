@@ -22,7 +22,7 @@ static void append_lines(const lmsg_game *game, const lmsg_snapshot *snapshot, l
 
 bool recorded_lines(const char *path, lmsg_buffer *lines, lmsg_buffer *message) {
     lmsg_recorder_file *file = lmsg_recorder_file_open(path, message);
-    lmsg_snapshot snapshot = {0};
+    lmsg_snapshot snapshot = {};
     const bool taken = file && lmsg_snapshot_take(file, 0, &snapshot, message);
     const bool salvaged = file && !taken && lmsg_snapshot_salvage(file, &snapshot);
     if (taken || salvaged) {

@@ -22,7 +22,7 @@ static int64_t local_zone_us(text_log *self, int64_t local_us) {
     if (minute != self->zone_minute) {
         const time_t reading = (time_t)(minute * 60);
         const struct tm *parts = gmtime(&reading);
-        struct tm local = parts ? *parts : (struct tm){0};
+        struct tm local = parts ? *parts : (struct tm){};
         local.tm_isdst = -1;
         self->zone_minute = minute;
         self->zone_us = parts ? ((int64_t)reading - (int64_t)mktime(&local)) * 1000000 : 0;

@@ -11,8 +11,7 @@ enum {
     BRACKET_LIMIT = 64,
 };
 
-#define ALIAS(name, level) \
-    { {name, sizeof(name) - 1}, level }
+#define ALIAS(name, level) {{name, sizeof(name) - 1}, level}
 static const struct {
     lmsg_slice name;
     uint8_t level;

@@ -30,15 +30,15 @@ static lmsg_slice list_alphabet(lmsg_buffer *out) {
 
 cases cases_of(uint32_t character) {
     if (character < 0x80 || character >= PAST_TWO_BYTES) {
-        return (cases){0};
+        return (cases){};
     }
     char bytes[LMSG_UTF8_LIMIT];
     const lmsg_slice letter = {bytes, (size_t)(lmsg_utf8_encode(bytes, character) - bytes)};
     pattern_error error;
     pattern *sought = pattern_compile(letter, PATTERN_LITERAL | PATTERN_BLIND, &error);
-    lmsg_buffer storage = {0};
+    lmsg_buffer storage = {};
     const lmsg_slice alphabet = list_alphabet(&storage);
-    cases found = {0};
+    cases found = {};
     size_t start;
     for (size_t end = 0; sought && pattern_find(sought, alphabet, end) == PATTERN_FOUND;) {
         if (found.count == CASES_LIMIT) {

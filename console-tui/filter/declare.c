@@ -38,7 +38,7 @@ static lmsg_slice text_of(lmsg_json object, const char *member) {
 
 static bool refuse(const checker *self, size_t offset, const char *what, lmsg_slice scope,
                    const lmsg_suggestion *suggestion) {
-    lmsg_buffer hint = {0};
+    lmsg_buffer hint = {};
     lmsg_suggestion_append(suggestion, &hint);
     filter_fail(self->error, lmsg_buffer_slice(&self->filter->text), offset,
                 "%.*s has no %s \"%.*s\"%s", LMSG_SLICE_ARGUMENTS(scope), what,
@@ -52,7 +52,7 @@ static bool check_type(const checker *self, const node *term) {
     lmsg_suggestion suggestion = {.typed = lmsg_buffer_slice(&term->value)};
     lmsg_json type;
     for (size_t list = 0; list < LMSG_COUNT_OF(self->lists); list++) {
-        for (size_t at = 0; lmsg_json_next(self->lists[list], &at, NULL, &type);) {
+        for (size_t at = 0; lmsg_json_next(self->lists[list], &at, nullptr, &type);) {
             if (lmsg_slice_equals_blind(text_of(type, "name"), suggestion.typed)) {
                 return true;
             }
@@ -77,7 +77,7 @@ static bool can_hold(lmsg_json field, const node *term, finding *found) {
     }
     value = lmsg_slice_split(&value, ',');
     lmsg_json name;
-    for (size_t at = 0; lmsg_json_next(lmsg_json_member(field, "names"), &at, NULL, &name);) {
+    for (size_t at = 0; lmsg_json_next(lmsg_json_member(field, "names"), &at, nullptr, &name);) {
         if (lmsg_slice_equals_blind(inside(name), value)) {
             return true;
         }
@@ -89,7 +89,7 @@ static bool can_hold(lmsg_json field, const node *term, finding *found) {
 static void examine(const node *term, lmsg_json type, bool in_scope, finding *found) {
     const lmsg_json fields = lmsg_json_member(type, "fields");
     lmsg_json field;
-    for (size_t at = 0; lmsg_json_next(fields, &at, NULL, &field);) {
+    for (size_t at = 0; lmsg_json_next(fields, &at, nullptr, &field);) {
         const lmsg_slice name = text_of(field, "name");
         if (in_scope) {
             lmsg_suggestion_consider(&found->name, name);
@@ -112,7 +112,7 @@ static bool check_field(const checker *self, const node *term, lmsg_slice scope)
     finding found = {.name.typed = term->name, .value.typed = lmsg_buffer_slice(&term->value)};
     lmsg_json type;
     for (size_t list = 0; list < LMSG_COUNT_OF(self->lists); list++) {
-        for (size_t at = 0; lmsg_json_next(self->lists[list], &at, NULL, &type);) {
+        for (size_t at = 0; lmsg_json_next(self->lists[list], &at, nullptr, &type);) {
             examine(term, type,
                     scope.length == 0 || lmsg_slice_equals_blind(text_of(type, "name"), scope),
                     &found);
@@ -158,22 +158,22 @@ bool filter_check(filter *self, lmsg_slice describe, filter_error *error) {
         return true;
     }
     checker checking = {.filter = self, .error = error};
-    lmsg_json described = {0};
-    lmsg_json_parse(describe, &described, NULL);
+    lmsg_json described = {};
+    lmsg_json_parse(describe, &described, nullptr);
     checking.lists[0] = lmsg_json_member(described, "types");
-    lmsg_json_parse(lmsg_slice_of(BUILT_IN), &checking.lists[1], NULL);
+    lmsg_json_parse(lmsg_slice_of(BUILT_IN), &checking.lists[1], nullptr);
     return check(&checking, self->root, LMSG_SLICE(""));
 }
 
 void filter_declare(filter *self, lmsg_slice describe) {
-    filter_check(self, describe, NULL);
+    filter_check(self, describe, nullptr);
 }
 
 /* The nearest of the game's channels, or of their dotted beginnings. Empty if it has this one. */
 static lmsg_slice channel_meant(lmsg_slice typed, lmsg_json channels) {
     lmsg_suggestion suggestion = {.typed = typed};
     lmsg_json channel;
-    for (size_t at = 0; lmsg_json_next(channels, &at, NULL, &channel);) {
+    for (size_t at = 0; lmsg_json_next(channels, &at, nullptr, &channel);) {
         if (lmsg_suggestion_consider_dotted(&suggestion, text_of(channel, "name"))) {
             return LMSG_SLICE("");
         }
@@ -202,8 +202,8 @@ static bool doubt_channels(const filter *self, const node *subject, lmsg_json ch
 }
 
 bool filter_doubt(const filter *self, lmsg_slice describe, filter_error *doubt) {
-    lmsg_json described = {0};
+    lmsg_json described = {};
     return self && (self->needs & FILTER_NEEDS_CHANNEL) &&
-           lmsg_json_parse(describe, &described, NULL) &&
+           lmsg_json_parse(describe, &described, nullptr) &&
            doubt_channels(self, self->root, lmsg_json_member(described, "channels"), doubt);
 }

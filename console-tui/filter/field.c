@@ -52,9 +52,9 @@ field_term *field_term_create(lmsg_slice value) {
     static const lmsg_value_type BOOL = {.kind = LMSG_VALUE_BOOL, .size = 1, .count = 1};
     field_term *self = lmsg_allocate(sizeof *self);
     if (!self) {
-        return NULL;
+        return nullptr;
     }
-    self->is_bool = lmsg_value_parse(&BOOL, value, &self->truth, NULL);
+    self->is_bool = lmsg_value_parse(&BOOL, value, &self->truth, nullptr);
     for (lmsg_slice rest = value; rest.length > 0; self->count++) {
         const lmsg_slice element = lmsg_slice_split(&rest, ',');
         if (self->count == LMSG_VECTOR_LIMIT ||
@@ -74,7 +74,7 @@ void field_term_destroy(field_term *self) {
         return;
     }
     size_t position = 0;
-    for (declaration *known; (known = lmsg_map_next(&self->declarations, &position)) != NULL;) {
+    for (declaration *known; (known = lmsg_map_next(&self->declarations, &position)) != nullptr;) {
         lmsg_free(known);
     }
     lmsg_map_free(&self->declarations);
@@ -92,7 +92,7 @@ bool field_term_is_bool(const field_term *self) {
 
 void field_term_declare(field_term *self, lmsg_slice type, field_width width) {
     declaration *known = lmsg_map_get(&self->declarations, type);
-    if (!known && (known = lmsg_allocate(sizeof *known + type.length)) != NULL) {
+    if (!known && (known = lmsg_allocate(sizeof *known + type.length)) != nullptr) {
         memcpy(known->type, type.data, type.length);
         if (!lmsg_map_put(&self->declarations, (lmsg_slice){known->type, type.length}, known)) {
             lmsg_free(known);

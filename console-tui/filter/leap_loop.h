@@ -79,7 +79,7 @@ LEAP_STEP const char *leap_with(const needles *self, size_t count, lmsg_slice bl
         for (size_t index = 0; index < NEEDLE_PROBES; index++) {
             const size_t offset = self->items[i].probes[index];
             probes[i].offsets[index] = offset;
-            probes[i].bytes[index] = (lane){0} + (int8_t)(self->items[i].text[offset] | CASE_BIT);
+            probes[i].bytes[index] = (lane){} + (int8_t)(self->items[i].text[offset] | CASE_BIT);
         }
     }
     const char *const last = block.data + block.length - REACH;

@@ -130,7 +130,7 @@ filter_verdict filter_judge(filter *self, const lmsg_record *record, uint32_t kn
         return FILTER_NO;
     }
     const filter_verdict verdict =
-        self->needs ? judge(&(trial){self, record, known, {0}}, self->root) : FILTER_YES;
+        self->needs ? judge(&(trial){self, record, known, {}}, self->root) : FILTER_YES;
     const bool level_may_refuse = self->level > 0 && !(known & FILTER_NEEDS_LEVEL);
     return verdict == FILTER_YES && level_may_refuse ? FILTER_MAYBE : verdict;
 }

@@ -66,7 +66,7 @@ needles needles_of_field(lmsg_slice name) {
     const size_t length = LMSG_MIN(name.length, sizeof text - 1);
     memcpy(text, name.data + name.length - length, length);
     text[length] = '=';
-    needles found = {0};
+    needles found = {};
     add(&found, (lmsg_slice){text, length + 1});
     return found;
 }
@@ -85,7 +85,7 @@ static void end_run(run *self) {
     if (text.length < 2) {
         return;
     }
-    needles found = {0};
+    needles found = {};
     add(&found, text);
     /* Its first blank may be the one in `TYPE BODY`. The raw line then has a tab after the type and
      * another before the body, so the longer side is sought too, with its tab. */
@@ -111,8 +111,9 @@ static lmsg_slice take_character(lmsg_slice *text, uint32_t *character) {
 static void extend_run(run *self, lmsg_slice bytes, uint32_t character) {
     const bool may_be_escaped = character < ' ' || character == '\\' || character == '"';
     const bool has_other_forms =
-        self->folds_unicode && (character < 0x80 ? strchr("ks", lmsg_lower(bytes.data[0])) != NULL
-                                                 : !cases_are_none(character));
+        self->folds_unicode &&
+        (character < 0x80 ? strchr("ks", lmsg_lower(bytes.data[0])) != nullptr
+                          : !cases_are_none(character));
     if (may_be_escaped || has_other_forms || self->length + bytes.length > sizeof self->text) {
         end_run(self);
     } else {
@@ -123,8 +124,8 @@ static void extend_run(run *self, lmsg_slice bytes, uint32_t character) {
 
 /* For a word of letters that all have other forms: each spelling of two that stand side by side. */
 static needles needles_of_spellings(lmsg_slice word) {
-    needles found = {0};
-    cases first = {0};
+    needles found = {};
+    cases first = {};
     for (word = lmsg_utf8_first(word, NEEDLE_LENGTH_LIMIT); word.length > 0 && found.count == 0;) {
         uint32_t character;
         take_character(&word, &character);
@@ -187,7 +188,7 @@ static void skip_class(scanner *self) {
     for (char byte; !self->baffled && (byte = take(self)) != ']';) {
         self->baffled |= byte == '[';
         if (byte == '\\') {
-            take_escape(self, &(lmsg_slice){0});
+            take_escape(self, &(lmsg_slice){});
         }
     }
 }
@@ -218,7 +219,7 @@ static needles scan_group(scanner *self) {
     const needles inside = scan_alternatives(self);
     self->depth--;
     self->baffled |= take(self) != ')';
-    return take_quantifiers(self) || looks_around ? (needles){0} : inside;
+    return take_quantifiers(self) || looks_around ? (needles){} : inside;
 }
 
 static needles scan_sequence(scanner *self) {
@@ -259,9 +260,9 @@ needles needles_of_text(lmsg_slice source, uint32_t flags) {
     if (!(flags & PATTERN_LITERAL)) {
         scanner reading = {.rest = source, .blind = blind};
         const needles found = scan_alternatives(&reading);
-        return reading.baffled ? (needles){0} : found;
+        return reading.baffled ? (needles){} : found;
     }
-    run gathered = {0};
+    run gathered = {};
     for (size_t i = 0; i < source.length; i++) {
         gathered.folds_unicode |= blind && (uint8_t)source.data[i] >= 0x80;
     }

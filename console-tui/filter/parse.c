@@ -48,7 +48,7 @@ static node *add_node(parser *from, node **place, node_kind kind) {
     *place = lmsg_allocate(sizeof **place);
     if (!*place) {
         filter_fail(from->error, from->text, from->at, "out of memory");
-        return NULL;
+        return nullptr;
     }
     (*place)->kind = kind;
     return *place;
@@ -192,7 +192,7 @@ static needles needles_of(const node *parent) {
         return needles_of_field(parent->name);
     }
     if (parent->kind == NODE_NOT || !parent->child) {
-        return (needles){0};
+        return (needles){};
     }
     needles found = needles_of(parent->child);
     for (const node *child = parent->child->next; child; child = child->next) {
@@ -217,7 +217,7 @@ filter *filter_parse(lmsg_slice text, filter_error *error) {
         return self;
     }
     filter_destroy(self);
-    return NULL;
+    return nullptr;
 }
 
 void filter_destroy(filter *self) {

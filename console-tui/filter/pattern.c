@@ -44,21 +44,21 @@ pattern *pattern_compile(lmsg_slice source, uint32_t flags, pattern_error *error
     pattern *self = lmsg_allocate(sizeof *self);
     if (self) {
         self->code = pcre2_compile((PCRE2_SPTR)source.data, source.length,
-                                   options_for(source, flags), &cause, &error->offset, NULL);
+                                   options_for(source, flags), &cause, &error->offset, nullptr);
     }
     if (self && self->code) {
         cause = PCRE2_ERROR_NOMEMORY;
         self->needs_utf8 = options_for(source, flags) & PCRE2_UTF;
         self->jitted = pcre2_jit_compile(self->code, PCRE2_JIT_COMPLETE) == 0;
-        self->match = pcre2_match_data_create(1, NULL);
-        self->context = pcre2_match_context_create(NULL);
+        self->match = pcre2_match_data_create(1, nullptr);
+        self->context = pcre2_match_context_create(nullptr);
         if (self->match && self->context) {
             return self;
         }
     }
     pcre2_get_error_message(cause, (PCRE2_UCHAR *)error->message, sizeof error->message);
     pattern_destroy(self);
-    return NULL;
+    return nullptr;
 }
 
 void pattern_destroy(pattern *self) {
@@ -104,8 +104,8 @@ pattern_result pattern_find(pattern *self, lmsg_slice text, size_t from) {
     }
     int result = run(self, text, from);
     if (result == PCRE2_ERROR_JIT_STACKLIMIT && !self->stack) {
-        self->stack = pcre2_jit_stack_create(FIRST_STACK, STACK_LIMIT, NULL);
-        pcre2_jit_stack_assign(self->context, NULL, self->stack);
+        self->stack = pcre2_jit_stack_create(FIRST_STACK, STACK_LIMIT, nullptr);
+        pcre2_jit_stack_assign(self->context, nullptr, self->stack);
         result = run(self, text, from);
     }
     if (result >= 0) {

@@ -164,7 +164,7 @@ static bool finish_field(parser *from, node *term) {
 }
 
 static bool parse_value(parser *from, node *term) {
-    lmsg_buffer word = {0};
+    lmsg_buffer word = {};
     term->value_offset = from->at;
     const bool read = read_word(from, &word);
     const lmsg_slice value = lmsg_buffer_slice(&word);
@@ -203,7 +203,7 @@ static const struct sign *sign_at(lmsg_slice text) {
             return &SIGNS[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Parses a word that starts with NAME: as text, unless it reads as a mistyped column's term. */
@@ -245,7 +245,7 @@ bool term_parse(parser *from, node *term) {
         }
     }
     rest = lmsg_slice_after(rest, term->name.length);
-    const struct sign *sign = term->name.length > 0 ? sign_at(rest) : NULL;
+    const struct sign *sign = term->name.length > 0 ? sign_at(rest) : nullptr;
     term->is_loose = sign && sign->text[0] == ':';
     if (!sign || lmsg_slice_starts_with(rest, LMSG_SLICE("::")) || (term->is_loose && is_field)) {
         return parse_word(from, term);

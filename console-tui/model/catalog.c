@@ -8,7 +8,7 @@ void catalog_free(catalog *self) {
     lmsg_free(self->variables);
     lmsg_free(self->channels);
     lmsg_buffer_free(&self->texts);
-    *self = (catalog){0};
+    *self = (catalog){};
 }
 
 static lmsg_slice keep(catalog *self, lmsg_json string) {
@@ -18,7 +18,7 @@ static lmsg_slice keep(catalog *self, lmsg_json string) {
 }
 
 static variable read_variable(catalog *self, lmsg_json object) {
-    variable read = {0};
+    variable read = {};
     lmsg_json key;
     lmsg_json value;
     for (size_t at = 0; lmsg_json_next(object, &at, &key, &value);) {
@@ -46,7 +46,7 @@ static variable read_variable(catalog *self, lmsg_json object) {
 
 static void read_variables(catalog *self, lmsg_json list) {
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(list, &at, NULL, &item) &&
+    for (size_t at = 0; lmsg_json_next(list, &at, nullptr, &item) &&
                         lmsg_grow(&self->variables, &self->variable_capacity,
                                   self->variable_count + 1, sizeof *self->variables);) {
         self->variables[self->variable_count++] = read_variable(self, item);
@@ -55,7 +55,7 @@ static void read_variables(catalog *self, lmsg_json list) {
 
 static void read_channels(catalog *self, lmsg_json list) {
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(list, &at, NULL, &item) &&
+    for (size_t at = 0; lmsg_json_next(list, &at, nullptr, &item) &&
                         lmsg_grow(&self->channels, &self->channel_capacity, self->channel_count + 1,
                                   sizeof *self->channels);) {
         uint64_t level = 0;
@@ -91,7 +91,7 @@ const variable *catalog_variable(const catalog *self, lmsg_slice name) {
             return &self->variables[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 uint8_t catalog_channel_level(const catalog *self, lmsg_slice name) {

@@ -10,7 +10,7 @@ void channels_free(channel_tree *tree) {
         lmsg_free(tree->nodes[i]);
     }
     lmsg_free(tree->nodes);
-    *tree = (channel_tree){0};
+    *tree = (channel_tree){};
 }
 
 /* A dot sorts before every other byte, so that "ai.path" stays ahead of "ai-lod". */
@@ -51,7 +51,7 @@ static channel_node *add_below(channel_tree *tree, channel_node *parent, lmsg_sl
     channel_node *node = lmsg_allocate(sizeof *node + channel.length + type.length);
     if (!node || !lmsg_grow(&tree->nodes, &tree->capacity, tree->count + 1, sizeof(void *))) {
         lmsg_free(node);
-        return NULL;
+        return nullptr;
     }
     char *names = (char *)(node + 1);
     memcpy(names, channel.data, channel.length);
@@ -72,12 +72,12 @@ static channel_node *add_below(channel_tree *tree, channel_node *parent, lmsg_sl
 
 channel_node *channels_add(channel_tree *tree, lmsg_slice channel, lmsg_slice type) {
     channel = lmsg_slice_first(channel, LMSG_LABEL_LIMIT);
-    channel_node *node = NULL;
+    channel_node *node = nullptr;
     for (size_t end = 0; end <= channel.length; end++) {
         if (end == channel.length || channel.data[end] == '.') {
             node = add_below(tree, node, lmsg_slice_first(channel, end), LMSG_SLICE(""));
             if (!node) {
-                return NULL;
+                return nullptr;
             }
         }
     }

@@ -13,7 +13,7 @@ void completion_free(completion *self) {
     lmsg_buffer_free(&self->common);
     lmsg_buffer_free(&self->usage);
     lmsg_buffer_free(&self->hint);
-    *self = (completion){0};
+    *self = (completion){};
 }
 
 void completion_begin(completion *self, size_t start, size_t end) {
@@ -44,9 +44,9 @@ void completion_read(completion *self, size_t length, lmsg_json result) {
     lmsg_json_to_text(lmsg_json_member(result, "hint"), &self->hint);
 
     const lmsg_json candidates = lmsg_json_member(result, "candidates");
-    lmsg_buffer both = {0};
+    lmsg_buffer both = {};
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(candidates, &at, NULL, &item); lmsg_buffer_clear(&both)) {
+    for (size_t at = 0; lmsg_json_next(candidates, &at, nullptr, &item); lmsg_buffer_clear(&both)) {
         lmsg_json_to_text(lmsg_json_member(item, "text"), &both);
         const size_t split = both.length;
         lmsg_json_to_text(lmsg_json_member(item, "help"), &both);

@@ -10,7 +10,7 @@ void editor_free(editor *self) {
     for (size_t i = 0; i < EDITOR_UNDO_LIMIT; i++) {
         lmsg_buffer_free(&self->undo[i].text);
     }
-    *self = (editor){0};
+    *self = (editor){};
 }
 
 static void remember(editor *self) {
@@ -180,7 +180,7 @@ static void transpose(editor *self) {
     const size_t middle = left_of(self, end);
     const size_t start = left_of(self, middle);
     if (start < middle) {
-        lmsg_buffer swapped = {0};
+        lmsg_buffer swapped = {};
         lmsg_buffer_append(&swapped, self->text.data + middle, end - middle);
         lmsg_buffer_append(&swapped, self->text.data + start, middle - start);
         if (!swapped.failed) {

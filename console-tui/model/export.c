@@ -72,5 +72,5 @@ void export_free(export_job *self) {
     }
     lmsg_buffer_free(&self->path);
     lmsg_buffer_free(&self->text);
-    *self = (export_job){0};
+    *self = (export_job){};
 }

@@ -21,7 +21,7 @@ void kinds_free(kind_table *table) {
     }
     lmsg_free(table->items);
     channels_free(&table->channels);
-    *table = (kind_table){0};
+    *table = (kind_table){};
 }
 
 origin *kinds_add_origin(kind_table *table, const char *name) {
@@ -51,7 +51,7 @@ static kind *add(kind_table *table, lmsg_map *map, lmsg_slice key, const kind *m
     if (!added || table->count >> KIND_BITS ||
         !lmsg_grow(&table->items, &table->capacity, table->count + 1, sizeof(void *))) {
         lmsg_free(added);
-        return NULL;
+        return nullptr;
     }
     *added = *model;
     added->id = (uint32_t)table->count;
@@ -65,7 +65,7 @@ static kind *add(kind_table *table, lmsg_map *map, lmsg_slice key, const kind *m
     }
     if (!lmsg_map_put(map, key, added)) {
         lmsg_free(added);
-        return NULL;
+        return nullptr;
     }
     table->items[table->count++] = added;
     return added;

@@ -6,7 +6,7 @@
 loan_ticket loan_take(const loan *self, lmsg_slice text) {
     return self->is_unbroken && self->file != LMSG_NO_FILE
                ? (loan_ticket){true, self->start, lmsg_hash(text)}
-               : (loan_ticket){0};
+               : (loan_ticket){};
 }
 
 bool loan_read(const loan *self, loan_ticket ticket, char *to, size_t length) {

@@ -80,8 +80,8 @@ static lmsg_slice take_run(merge_lane *lane, const merge_lane *rival, arrival ca
 }
 
 merge_lane *merge_take(merge_lane *const *lanes, size_t count, uint64_t now_ms, lmsg_slice *lines) {
-    merge_lane *first = NULL;
-    merge_lane *second = NULL;
+    merge_lane *first = nullptr;
+    merge_lane *second = nullptr;
     for (size_t i = 0; i < count; i++) {
         merge_lane *each = lanes[i];
         if (merge_waiting(each) == 0) {
@@ -95,7 +95,7 @@ merge_lane *merge_take(merge_lane *const *lanes, size_t count, uint64_t now_ms, 
         }
     }
     if (!first) {
-        return NULL;
+        return nullptr;
     }
     const arrival came = first_arrival(first);
     if (!has_time(waiting(first))) {
@@ -107,7 +107,7 @@ merge_lane *merge_take(merge_lane *const *lanes, size_t count, uint64_t now_ms, 
     }
     for (size_t i = 0; i < count; i++) {
         if (merge_waiting(lanes[i]) == 0 && must_wait_for(lanes[i], first, came.time_ms, now_ms)) {
-            return NULL;
+            return nullptr;
         }
     }
     *lines = take_run(first, second, came);

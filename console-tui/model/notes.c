@@ -13,7 +13,7 @@ bool note_is(const lmsg_record *record, note_type type) {
 
 void note_append(lmsg_buffer *out, note_type type, uint8_t level, lmsg_slice text, int64_t unix_us,
                  uint64_t frame) {
-    lmsg_buffer body = {0};
+    lmsg_buffer body = {};
     lmsg_buffer_append_text(&body, "text=");
     lmsg_escape_quoted(&body, lmsg_utf8_first(text, LMSG_MESSAGE_LIMIT));
     const lmsg_record record = {.frame = frame,

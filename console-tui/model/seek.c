@@ -9,7 +9,7 @@ void seek_start(seek *self, filter *wanted, uint64_t from, direction way, bool w
 }
 
 void seek_stop(seek *self) {
-    sieve_set(&self->sieve, NULL);
+    sieve_set(&self->sieve, nullptr);
     self->active = false;
 }
 
@@ -36,7 +36,7 @@ view_result seek_continue(seek *self, view *in, uint64_t deadline) {
         }
         int32_t at = (int32_t)(self->line - next->first_line);
         const chunk_part part = sieve_part(&self->sieve, next, (uint32_t)at, self->way);
-        uint64_t bits[CHUNK_WORDS] = {0};
+        uint64_t bits[CHUNK_WORDS] = {};
         for (uint32_t i = part.start; i < part.end && marks->shown > 0; i++) {
             bits_add(bits, i, bits_get(marks->bits, i));
         }

@@ -37,7 +37,7 @@ const series_point *series_point_at(const series *self, size_t age) {
 }
 
 series_point series_summary(const series *self, size_t count) {
-    series_point all = self->added > 0 ? *series_point_at(self, 0) : (series_point){0};
+    series_point all = self->added > 0 ? *series_point_at(self, 0) : (series_point){};
     for (size_t age = 1; age < count && age < series_count(self); age++) {
         combine(&all, series_point_at(self, age));
     }

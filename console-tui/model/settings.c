@@ -92,7 +92,7 @@ static const char *fault_of(settings *self) {
     if (version.length > 0 && !lmsg_slice_to_u64(version, &number)) {
         return "its version is not a whole number";
     }
-    return number > SETTINGS_VERSION ? "a later msgcon wrote it" : NULL;
+    return number > SETTINGS_VERSION ? "a later msgcon wrote it" : nullptr;
 }
 
 static void load(settings *self) {
@@ -124,7 +124,7 @@ static void report_first_bad_line(settings *self) {
 }
 
 void settings_open(settings *self, user_folder folder, const char *name) {
-    *self = (settings){0};
+    *self = (settings){};
     user_folder_path(folder, &self->path);
     lmsg_buffer_printf(&self->path, "/%s", name);
     load(self);
@@ -176,7 +176,7 @@ static void append_line(lmsg_buffer *out, lmsg_slice line) {
 }
 
 static lmsg_buffer begin_rewrite(settings *self) {
-    lmsg_buffer next = {0};
+    lmsg_buffer next = {};
     load(self);
     if (settings_get(self, version_key).length == 0) {
         lmsg_buffer_printf(&next, "version %d\n", SETTINGS_VERSION);

@@ -71,7 +71,7 @@ void sieve_refine(sieve *self, store *lines, chunk_part part, uint64_t *bits) {
     if (!self->filter || !judge_new_kinds(self, &lines->kinds)) {
         return;
     }
-    uint64_t doubtful[CHUNK_WORDS] = {0};
+    uint64_t doubtful[CHUNK_WORDS] = {};
     uint32_t doubts = 0;
     for (uint32_t word = part.start / 64; word * 64 < part.end; word++) {
         uint64_t certain = 0;

@@ -28,7 +28,7 @@ static void join(lmsg_buffer *path, lmsg_slice folder, lmsg_slice name) {
 
 static bool is_regular_file(const char *path) {
     uv_fs_t request;
-    const bool regular = uv_fs_stat(NULL, &request, path, NULL) == 0 &&
+    const bool regular = uv_fs_stat(nullptr, &request, path, nullptr) == 0 &&
                          (request.statbuf.st_mode & S_IFMT) == S_IFREG;
     uv_fs_req_cleanup(&request);
     return regular;
@@ -37,7 +37,7 @@ static bool is_regular_file(const char *path) {
 static void add_folders_in(text_list *folders, lmsg_slice folder, lmsg_buffer *scratch) {
     uv_fs_t listing;
     uv_dirent_t entry;
-    uv_fs_scandir(NULL, &listing, folder.data, 0, NULL);
+    uv_fs_scandir(nullptr, &listing, folder.data, 0, nullptr);
     while (uv_fs_scandir_next(&listing, &entry) == 0) {
         if (entry.name[0] != '.' &&
             (entry.type == UV_DIRENT_DIR || entry.type == UV_DIRENT_UNKNOWN)) {

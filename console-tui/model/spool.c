@@ -13,7 +13,7 @@ typedef int transfer_function(uv_loop_t *loop, uv_fs_t *request, uv_file file,
 static void close_file(spool *self) {
     if (self->file >= 0) {
         uv_fs_t request;
-        uv_fs_close(NULL, &request, self->file, NULL);
+        uv_fs_close(nullptr, &request, self->file, nullptr);
         uv_fs_req_cleanup(&request);
         self->file = -1;
     }
@@ -22,19 +22,19 @@ static void close_file(spool *self) {
 static void move_to_memory(spool *self) {
     close_file(self);
     self->limit = LMSG_MIN(self->limit, (uint64_t)SPOOL_MEMORY_LIMIT);
-    self->memory = lmsg_reallocate(NULL, (size_t)self->limit);
+    self->memory = lmsg_reallocate(nullptr, (size_t)self->limit);
     self->oldest = self->end;
 }
 
 void spool_open(spool *self, const char *folder, uint64_t limit) {
-    lmsg_buffer pattern = {0};
+    lmsg_buffer pattern = {};
     lmsg_buffer_printf(&pattern, "%s/spool-XXXXXX", folder);
     uv_fs_t created;
     *self = (spool){.limit = limit};
-    self->file = uv_fs_mkstemp(NULL, &created, lmsg_buffer_text(&pattern), NULL);
+    self->file = uv_fs_mkstemp(nullptr, &created, lmsg_buffer_text(&pattern), nullptr);
     if (self->file >= 0) {
         uv_fs_t removed;
-        uv_fs_unlink(NULL, &removed, created.path, NULL);
+        uv_fs_unlink(nullptr, &removed, created.path, nullptr);
         uv_fs_req_cleanup(&removed);
     } else {
         self->error = self->file;
@@ -47,7 +47,7 @@ void spool_open(spool *self, const char *folder, uint64_t limit) {
 void spool_close(spool *self) {
     close_file(self);
     lmsg_free(self->memory);
-    self->memory = NULL;
+    self->memory = nullptr;
 }
 
 /* Moves bytes to or from the ring. Returns 0 or libuv's error. */
@@ -62,7 +62,8 @@ static int transfer(const spool *self, uint64_t position, char *bytes, size_t le
         } else {
             uv_fs_t request;
             const uv_buf_t buffer = uv_buf_init(bytes, (unsigned)count);
-            const int done = call(NULL, &request, self->file, &buffer, 1, (int64_t)offset, NULL);
+            const int done =
+                call(nullptr, &request, self->file, &buffer, 1, (int64_t)offset, nullptr);
             uv_fs_req_cleanup(&request);
             if (done <= 0) {
                 return done < 0 ? done : UV_EIO;

@@ -38,7 +38,7 @@ static void drop_overwritten(store *self) {
             self->kinds.items[signature_kind(gone->signatures[i])]->count--;
         }
         self->first_line += gone->count;
-        self->cached = self->cached == gone ? NULL : self->cached;
+        self->cached = self->cached == gone ? nullptr : self->cached;
         free_chunk(gone);
     }
     if (count > 0) {
@@ -48,8 +48,8 @@ static void drop_overwritten(store *self) {
 }
 
 static void *copy_of(const void *bytes, size_t size) {
-    void *copy = lmsg_reallocate(NULL, size);
-    return copy ? memcpy(copy, bytes, size) : NULL;
+    void *copy = lmsg_reallocate(nullptr, size);
+    return copy ? memcpy(copy, bytes, size) : nullptr;
 }
 
 static void put_away(store *self, chunk *full) {
@@ -70,7 +70,7 @@ static void put_away(store *self, chunk *full) {
 static chunk *open_next(store *self, chunk *full) {
     chunk *next = lmsg_allocate(sizeof *next);
     if (!next) {
-        return NULL;
+        return nullptr;
     }
     const size_t count = full ? full->count : CHUNK_LINES;
     line_signature *signatures = full ? copy_of(full->signatures, count * sizeof *signatures)
@@ -82,7 +82,7 @@ static chunk *open_next(store *self, chunk *full) {
     if (!signatures || !offsets ||
         !lmsg_grow(&self->chunks, &self->chunk_capacity, self->chunk_count + 1, sizeof(void *))) {
         free_chunk(next);
-        return NULL;
+        return nullptr;
     }
     next->first_line = self->end_line;
     self->chunks[self->chunk_count++] = next;
@@ -104,7 +104,7 @@ static line_signature signature_of(const store *self, const kind *of, const lmsg
 }
 
 const kind *store_add(store *self, origin *from, const lmsg_record *record, bool own_command) {
-    chunk *open = self->chunk_count ? self->chunks[self->chunk_count - 1] : NULL;
+    chunk *open = self->chunk_count ? self->chunks[self->chunk_count - 1] : nullptr;
     if (LMSG_UNLIKELY(!open || open->count == CHUNK_LINES || open->size >= CHUNK_BYTES)) {
         open = open_next(self, open);
     }
@@ -112,7 +112,7 @@ const kind *store_add(store *self, origin *from, const lmsg_record *record, bool
     char *text = lmsg_buffer_reserve(&self->open_text, record->line.length + 1);
     if (LMSG_UNLIKELY(!open || !found || !text)) {
         self->refused++;
-        return NULL;
+        return nullptr;
     }
     loan_follow(&self->loan, record->line, open->size);
     memcpy(text, record->line.data, record->line.length);
@@ -208,7 +208,7 @@ const kind *store_kind_of(const store *self, uint64_t line) {
 
 const kind *store_read(store *self, uint64_t line, lmsg_record *record) {
     if (line < self->first_line || line >= self->end_line) {
-        return NULL;
+        return nullptr;
     }
     const chunk *in = self->chunks[store_chunk_index(self, line)];
     const uint32_t index = (uint32_t)(line - in->first_line);
@@ -218,5 +218,5 @@ const kind *store_read(store *self, uint64_t line, lmsg_record *record) {
     } else {
         text = load(self, &self->line_text, in, in->offsets[index], chunk_offset(in, index + 1));
     }
-    return lmsg_record_parse(text, record) ? store_kind(self, in, index) : NULL;
+    return lmsg_record_parse(text, record) ? store_kind(self, in, index) : nullptr;
 }

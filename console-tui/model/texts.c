@@ -7,7 +7,7 @@ void texts_add(text_list *list, lmsg_slice text) {
     if (lmsg_grow(&list->items, &list->capacity, list->count + 1, sizeof *list->items)) {
         const char *copy = lmsg_slice_copy(text);
         list->items[list->count] = (lmsg_slice){copy, text.length};
-        list->count += copy != NULL;
+        list->count += copy != nullptr;
     }
 }
 
@@ -31,7 +31,7 @@ void texts_free(text_list *list) {
         texts_remove(list, list->count - 1);
     }
     lmsg_free(list->items);
-    *list = (text_list){0};
+    *list = (text_list){};
 }
 
 bool text_contains_blind(lmsg_slice text, lmsg_slice part) {

@@ -49,11 +49,12 @@ void user_path_expand(lmsg_slice typed, lmsg_buffer *path) {
 }
 
 void user_folders_make(const char *path) {
-    lmsg_buffer folder = {0};
+    lmsg_buffer folder = {};
     for (; *path; path++) {
         if (*path == '/' && folder.length > 0) {
             uv_fs_t request;
-            finish(&request, uv_fs_mkdir(NULL, &request, lmsg_buffer_text(&folder), 0700, NULL));
+            finish(&request,
+                   uv_fs_mkdir(nullptr, &request, lmsg_buffer_text(&folder), 0700, nullptr));
         }
         lmsg_buffer_append_char(&folder, *path);
     }
@@ -62,15 +63,17 @@ void user_folders_make(const char *path) {
 
 int user_file_read(const char *path, size_t limit, lmsg_buffer *text) {
     uv_fs_t request;
-    const int file = finish(&request, uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL));
+    const int file =
+        finish(&request, uv_fs_open(nullptr, &request, path, UV_FS_O_RDONLY, 0, nullptr));
     if (file < 0) {
         return file;
     }
     int result = 1;
     while (result > 0) {
         const uv_buf_t room = uv_buf_init(lmsg_buffer_reserve(text, READ_SIZE), READ_SIZE);
-        result = room.base ? finish(&request, uv_fs_read(NULL, &request, file, &room, 1, -1, NULL))
-                           : UV_ENOMEM;
+        result = room.base
+                     ? finish(&request, uv_fs_read(nullptr, &request, file, &room, 1, -1, nullptr))
+                     : UV_ENOMEM;
         text->length += result > 0 ? (size_t)result : 0;
         result = text->length > limit ? UV_EFBIG : result;
     }
@@ -81,14 +84,15 @@ int user_file_read(const char *path, size_t limit, lmsg_buffer *text) {
 int user_file_create(const char *path) {
     uv_fs_t request;
     const int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL;
-    return finish(&request, uv_fs_open(NULL, &request, path, flags, 0600, NULL));
+    return finish(&request, uv_fs_open(nullptr, &request, path, flags, 0600, nullptr));
 }
 
 int user_file_write(int file, lmsg_slice text) {
     while (text.length > 0) {
         uv_fs_t request;
         const uv_buf_t bytes = uv_buf_init((char *)(uintptr_t)text.data, (unsigned)text.length);
-        const int done = finish(&request, uv_fs_write(NULL, &request, file, &bytes, 1, -1, NULL));
+        const int done =
+            finish(&request, uv_fs_write(nullptr, &request, file, &bytes, 1, -1, nullptr));
         if (done <= 0) {
             return done < 0 ? done : UV_EIO;
         }
@@ -99,12 +103,12 @@ int user_file_write(int file, lmsg_slice text) {
 
 int user_file_close(int file) {
     uv_fs_t request;
-    return finish(&request, uv_fs_close(NULL, &request, file, NULL));
+    return finish(&request, uv_fs_close(nullptr, &request, file, nullptr));
 }
 
 static int replace_with_draft(const char *path, const char *pattern, lmsg_slice text) {
     uv_fs_t draft;
-    const int file = uv_fs_mkstemp(NULL, &draft, pattern, NULL);
+    const int file = uv_fs_mkstemp(nullptr, &draft, pattern, nullptr);
     if (file < 0) {
         return finish(&draft, file);
     }
@@ -113,22 +117,22 @@ static int replace_with_draft(const char *path, const char *pattern, lmsg_slice 
     int error = written ? written : closed;
     uv_fs_t request;
     if (!error) {
-        error = finish(&request, uv_fs_rename(NULL, &request, draft.path, path, NULL));
+        error = finish(&request, uv_fs_rename(nullptr, &request, draft.path, path, nullptr));
     }
     if (error) {
-        finish(&request, uv_fs_unlink(NULL, &request, draft.path, NULL));
+        finish(&request, uv_fs_unlink(nullptr, &request, draft.path, nullptr));
     }
     return finish(&draft, error);
 }
 
 int user_file_replace(const char *path, lmsg_slice text) {
     uv_fs_t resolved;
-    if (uv_fs_realpath(NULL, &resolved, path, NULL) == 0) {
+    if (uv_fs_realpath(nullptr, &resolved, path, nullptr) == 0) {
         path = resolved.ptr;
     } else {
         user_folders_make(path);
     }
-    lmsg_buffer pattern = {0};
+    lmsg_buffer pattern = {};
     lmsg_buffer_printf(&pattern, "%s.XXXXXX", path);
     const int error = replace_with_draft(path, lmsg_buffer_text(&pattern), text);
     lmsg_buffer_free(&pattern);

@@ -15,7 +15,7 @@ void view_open(view *self, store *lines, uint8_t level) {
 }
 
 void view_close(view *self) {
-    sieve_set(&self->sieve, NULL);
+    sieve_set(&self->sieve, nullptr);
     lmsg_buffer_free(&self->admissions);
 }
 
@@ -53,8 +53,8 @@ static bool admit_new_kinds(view *self) {
 static void judge(view *self, chunk *in) {
     chunk_marks *marks = &in->marks;
     const chunk_part part = sieve_part(&self->sieve, in, marks->judged, FORWARD);
-    uint64_t passing[CHUNK_WORDS] = {0};
-    uint64_t pinned[CHUNK_WORDS] = {0};
+    uint64_t passing[CHUNK_WORDS] = {};
+    uint64_t pinned[CHUNK_WORDS] = {};
     for (uint32_t i = part.start; i < part.end;) {
         const uint32_t word = i / 64;
         uint64_t admitted = 0;
@@ -92,7 +92,7 @@ static bool is_judged(const view *self, const chunk *which) {
 const chunk_marks *view_marks(view *self, chunk *of, uint64_t deadline) {
     while (!is_judged(self, of)) {
         if (lmsg_clock_steady_ns() > deadline || !admit_new_kinds(self)) {
-            return NULL;
+            return nullptr;
         }
         if (of->marks.generation != self->generation) {
             of->marks = (chunk_marks){.generation = self->generation, .uniform = true};
@@ -179,7 +179,7 @@ uint32_t view_sweep(view *self, uint64_t deadline) {
 
 static void search_hidden_lines(view *self, chunk *in) {
     const chunk_part part = sieve_part(&self->sieve, in, in->marks.searched, FORWARD);
-    uint64_t bits[CHUNK_WORDS] = {0};
+    uint64_t bits[CHUNK_WORDS] = {};
     for (uint32_t i = part.start; i < part.end; i++) {
         bits_add(bits, i, self->admissions.data[signature_kind(in->signatures[i])] == ADMIT_NEVER);
     }
@@ -214,7 +214,7 @@ bool view_find_withheld(view *self, uint64_t deadline) {
 }
 
 view_totals view_total(const view *self) {
-    view_totals sum = {0};
+    view_totals sum = {};
     for (size_t i = 0; i < self->store->chunk_count; i++) {
         const chunk_marks *marks = &self->store->chunks[i]->marks;
         if (marks->generation == self->generation) {

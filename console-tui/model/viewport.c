@@ -71,7 +71,7 @@ void viewport_lay_out(viewport *self, int32_t height, uint64_t deadline) {
 }
 
 const placed_row *viewport_current(const viewport *self) {
-    return self->count > 0 ? &self->rows[self->current] : NULL;
+    return self->count > 0 ? &self->rows[self->current] : nullptr;
 }
 
 void viewport_follow(viewport *self) {

@@ -122,7 +122,7 @@ static void fill_from_store(watch *self, store *lines) {
 }
 
 bool watches_add(watch_list *list, store *lines, const origin *from, lmsg_slice name) {
-    watch *added = list->count < WATCH_LIMIT ? lmsg_allocate(sizeof *added + name.length) : NULL;
+    watch *added = list->count < WATCH_LIMIT ? lmsg_allocate(sizeof *added + name.length) : nullptr;
     if (!added) {
         return false;
     }
@@ -141,7 +141,7 @@ bool watches_add(watch_list *list, store *lines, const origin *from, lmsg_slice 
 
 void watches_name_value(text_list *names, lmsg_slice subject, lmsg_slice value) {
     const bool is_vector = value.length > 0 && memchr(value.data, ',', value.length);
-    lmsg_buffer name = {0};
+    lmsg_buffer name = {};
     double number;
     for (uint32_t i = 0; i < LMSG_VECTOR_LIMIT && names->count < NAME_LIMIT &&
                          read_number(lmsg_slice_split(&value, ','), &number);
@@ -166,7 +166,7 @@ void watches_name_record(text_list *names, const lmsg_record *record) {
         }
         return;
     }
-    lmsg_buffer subject = {0};
+    lmsg_buffer subject = {};
     for (lmsg_slice body = record->body; lmsg_record_take_field(&body, &field);) {
         if (!field.quoted) {
             lmsg_buffer_clear(&subject);

@@ -9,7 +9,7 @@ static void convert_minute(local_clock *clock, lmsg_slice time) {
     int64_t unix_us = 0;
     const bool is_time = lmsg_record_time(time, &unix_us);
     const time_t seconds = (time_t)(unix_us / 1000000);
-    const struct tm *local = is_time ? localtime(&seconds) : NULL;
+    const struct tm *local = is_time ? localtime(&seconds) : nullptr;
     if (!local || strftime(clock->local_minute, sizeof clock->local_minute, "%H:%M", local) == 0) {
         memcpy(clock->local_minute, "--:--", sizeof clock->local_minute);
     }

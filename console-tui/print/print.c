@@ -39,7 +39,7 @@ static bool colour_is_wanted(void) {
 printer *printer_create(print_style style) {
     printer *self = lmsg_allocate(sizeof *self);
     if (self) {
-        setvbuf(stdout, NULL, _IONBF, 0); /* or each large write would become two */
+        setvbuf(stdout, nullptr, _IONBF, 0); /* or each large write would become two */
         self->style = style;
         self->to_terminal = uv_guess_handle(STANDARD_OUTPUT) == UV_TTY;
         self->text.colour = self->to_terminal && colour_is_wanted();
@@ -87,8 +87,8 @@ print_totals printer_totals(const printer *self) {
 
 void printer_notice(printer *self, const char *format, ...) {
     printer_flush(self);
-    lmsg_buffer text = {0};
-    lmsg_buffer safe = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer safe = {};
     va_list arguments;
     va_start(arguments, format);
     lmsg_buffer_vprintf(&text, format, arguments);
@@ -180,7 +180,7 @@ void printer_block(printer *self, filter *chosen, lmsg_slice block) {
 
 void printer_records(printer *self, lmsg_slice lines) {
     if (self->style != PRINT_RAW || self->to_terminal) {
-        printer_block(self, NULL, lines);
+        printer_block(self, nullptr, lines);
     } else if (printer_flush(self)) {
         self->totals.error = write_out(lines);
     }

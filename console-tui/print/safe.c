@@ -56,7 +56,7 @@ void safe_append_escaped(lmsg_buffer *out, lmsg_slice column) {
         lmsg_buffer_append(out, column.data + skipped, 2 - skipped);
         column = lmsg_slice_after(column, 2);
     }
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     lmsg_unescape(&text, column);
     safe_append(out, lmsg_buffer_slice(&text));
     out->failed |= text.failed;

@@ -77,5 +77,5 @@ void text_style_append(text_style *style, lmsg_buffer *out, const lmsg_record *r
 }
 
 void print_record_text(lmsg_buffer *out, const lmsg_record *record) {
-    text_style_append(&(text_style){0}, out, record);
+    text_style_append(&(text_style){}, out, record);
 }

@@ -28,7 +28,7 @@ enum {
     LOOK_LIMIT_MS = 1000, /* between looks for a game that the program has started */
 };
 
-#define NEVER UINT64_MAX
+constexpr uint64_t NEVER = UINT64_MAX;
 #define HOST_CHANNEL "run"
 
 static const int CAUGHT[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
@@ -119,7 +119,7 @@ static void lose_viewer(host *self) {
 }
 
 static void tell_viewer(host *self, const char *own_address) {
-    run_games games = {0};
+    run_games games = {};
     snprintf(games.game, sizeof games.game, "%d", (int)(self->game ? self->game : getpid()));
     snprintf(games.output, sizeof games.output, "%s", own_address);
     if (self->viewer >= 0 && send(self->viewer, &games, sizeof games, MSG_NOSIGNAL) < 0) {
@@ -128,7 +128,7 @@ static void tell_viewer(host *self, const char *own_address) {
 }
 
 static int stand_aside(host *self, pid_t game) {
-    lmsg_buffer address = {0};
+    lmsg_buffer address = {};
     const int error = linked_stand_aside(&address);
     self->game = game;
     tell_viewer(self, lmsg_buffer_text(&address));
@@ -145,7 +145,7 @@ static void look_for_game(host *self, uint64_t now) {
     }
     self->look_ms = now + LMSG_MIN((now - self->started_ms) / 8 + 1, LOOK_LIMIT_MS);
     if (linked_find_game(self->program.pid, self->started_unix_ns, &game)) {
-        relay_end(&self->relay, NULL);
+        relay_end(&self->relay, nullptr);
         const int error = stand_aside(self, (pid_t)game.pid);
         relay_start(&self->relay, self->options->profile, self->program.input,
                     self->program.unread);
@@ -241,7 +241,7 @@ static ending report_ending(host *self) {
                                        : LMSG_LEVEL_ERROR;
         lmsg_write(level, HOST_CHANNEL, text, strlen(text));
     }
-    relay_end(&self->relay, end.code != 0 ? text : NULL);
+    relay_end(&self->relay, end.code != 0 ? text : nullptr);
     if (end.is_crash && !self->options->view) {
         self->options->complain("%s", text);
     }
@@ -284,7 +284,7 @@ static int start_program(host *self) {
 static int start_hosting(host *self) {
     const run_options *options = self->options;
     relay_start(&self->relay, options->profile, self->program.input, self->program.unread);
-    lmsg_set_wake(signals_wake, NULL);
+    lmsg_set_wake(signals_wake, nullptr);
     char stem[LMSG_NAME_LIMIT + 1];
     const bool is_game = !reads_a_pipe(self) && linked_is_program(options->words[0]);
     int error = is_game ? stand_aside(self, self->program.pid)

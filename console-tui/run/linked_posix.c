@@ -18,7 +18,7 @@ static bool holds_libmsg(const char *path, size_t size) {
     if (lmsg_file_open(path, &file) != 0) {
         return false;
     }
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, (int)file, 0);
+    void *bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, (int)file, 0);
     lmsg_file_close(file);
     if (bytes == MAP_FAILED) {
         return false;
@@ -31,7 +31,7 @@ static bool holds_libmsg(const char *path, size_t size) {
 
 bool linked_is_program(const char *word) {
     lmsg_slice folders = lmsg_slice_of(strchr(word, '/') ? "" : getenv("PATH"));
-    lmsg_buffer path = {0};
+    lmsg_buffer path = {};
     struct stat status;
     bool is_found;
     do {
@@ -49,15 +49,15 @@ bool linked_is_program(const char *word) {
 
 /* Appends the runtime folder's path, and makes the folder if need be. */
 static void find_folder(lmsg_buffer *path) {
-    lmsg_buffer ignored = {0}; /* lmsg_start warns of a folder that it cannot use */
-    lmsg_runtime_folder(NULL, true, path, &ignored);
+    lmsg_buffer ignored = {}; /* lmsg_start warns of a folder that it cannot use */
+    lmsg_runtime_folder(nullptr, true, path, &ignored);
     lmsg_buffer_free(&ignored);
 }
 
 /* The latest game in the runtime folder that is this process, or is in the session it leads. */
 static bool find_latest(pid_t pid, bool takes_session, lmsg_game *found) {
-    lmsg_buffer folder = {0};
-    lmsg_games games = {0};
+    lmsg_buffer folder = {};
+    lmsg_games games = {};
     find_folder(&folder);
     lmsg_games_find(lmsg_buffer_text(&folder), &games);
     bool is_found = false;
@@ -80,8 +80,8 @@ bool linked_find_game(pid_t leader, int64_t since_unix_ns, lmsg_game *found) {
 /* Stops libmsg if it runs, and takes its recorder along, so that the game is listed only once. */
 static void withdraw(const char *aside) {
     lmsg_game own;
-    lmsg_buffer path = {0};
-    lmsg_buffer ignored = {0};
+    lmsg_buffer path = {};
+    lmsg_buffer ignored = {};
     lmsg_stop();
     if (find_latest(getpid(), false, &own) && own.recorder[0] != '\0' &&
         lmsg_runtime_folder(aside, true, &path, &ignored) == 0) {
@@ -94,7 +94,7 @@ static void withdraw(const char *aside) {
 
 int linked_stand_aside(lmsg_buffer *address) {
     static const char *const THE_GAMES[] = {"LMSG_NAME", "LMSG_FILE", "LMSG_LISTEN"};
-    lmsg_buffer aside = {0};
+    lmsg_buffer aside = {};
     find_folder(&aside);
     lmsg_buffer_append_text(&aside, "/" ASIDE_NAME);
     withdraw(lmsg_buffer_text(&aside));

@@ -53,24 +53,24 @@ static bool take_backlog(passage *self, lmsg_buffer *taken) {
 
 static void *pass(void *user) {
     passage *self = user;
-    lmsg_buffer taken = {0};
+    lmsg_buffer taken = {};
     while (take_backlog(self, &taken)) {
         if (self->error == 0) {
             self->error = taken.failed ? ENOMEM : write_all(lmsg_buffer_slice(&taken));
         }
-        poll(NULL, 0, GATHER_MS);
+        poll(nullptr, 0, GATHER_MS);
     }
     lmsg_buffer_free(&taken);
-    return NULL;
+    return nullptr;
 }
 
 passage *passage_open(void) {
     passage *self = lmsg_allocate(sizeof *self);
-    if (self && (pthread_mutex_init(&self->lock, NULL) != 0 ||
-                 pthread_cond_init(&self->changed, NULL) != 0 ||
-                 pthread_create(&self->thread, NULL, pass, self) != 0)) {
+    if (self && (pthread_mutex_init(&self->lock, nullptr) != 0 ||
+                 pthread_cond_init(&self->changed, nullptr) != 0 ||
+                 pthread_create(&self->thread, nullptr, pass, self) != 0)) {
         lmsg_free(self);
-        return NULL;
+        return nullptr;
     }
     return self;
 }
@@ -94,7 +94,7 @@ int passage_close(passage *self) {
     self->is_closing = true;
     pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->lock);
-    pthread_join(self->thread, NULL);
+    pthread_join(self->thread, nullptr);
     const int error = self->error;
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->lock);

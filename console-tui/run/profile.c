@@ -65,7 +65,7 @@ static bool read_patterns(loader *self, lmsg_json value, profile_patterns *patte
         return read_pattern(self, value, patterns);
     }
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(value, &at, NULL, &item);) {
+    for (size_t at = 0; lmsg_json_next(value, &at, nullptr, &item);) {
         if (!read_pattern(self, item, patterns)) {
             return false;
         }
@@ -213,8 +213,8 @@ static bool read_file(loader *self, const char *path, lmsg_buffer *json) {
 bool profile_load(run_profile *self, const char *name, lmsg_buffer *error) {
     *self = (run_profile){.line_limit = LMSG_REQUEST_LIMIT};
     name = name ? name : BUILT_IN[0].name;
-    lmsg_buffer json = {0};
-    lmsg_buffer cause = {0};
+    lmsg_buffer json = {};
+    lmsg_buffer cause = {};
     loader loading = {.profile = self, .cause = &cause};
     for (size_t i = 0; i < LMSG_COUNT_OF(BUILT_IN); i++) {
         lmsg_buffer_append_text(&json, strcmp(name, BUILT_IN[i].name) == 0 ? BUILT_IN[i].json : "");

@@ -2,7 +2,6 @@
 #ifndef MSGCON_RUN_PROGRAM_H
 #define MSGCON_RUN_PROGRAM_H
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 /* Its descriptors do not block. */

@@ -31,7 +31,7 @@ bool program_pipe(int ends[2]) {
 /* A raw one, which neither echoes nor changes what passes. */
 static bool open_pty(int ends[2]) {
     struct termios mode;
-    const char *name = NULL;
+    const char *name = nullptr;
     ends[OURS] = posix_openpt(O_RDWR | O_NOCTTY);
     if (ends[OURS] < 0 || fcntl(ends[OURS], F_SETFD, FD_CLOEXEC) != 0 || grantpt(ends[OURS]) != 0 ||
         unlockpt(ends[OURS]) != 0 || !(name = ptsname(ends[OURS])) ||
@@ -53,7 +53,7 @@ static bool open_input_pipe(int ends[2]) {
     return opened;
 }
 
-static _Noreturn void become_program(char *const *words, int output, int input, int report) {
+[[noreturn]] static void become_program(char *const *words, int output, int input, int report) {
     signal(SIGPIPE, SIG_DFL);
     if (setsid() >= 0 && ioctl(output, TIOCSCTTY, 0) == 0 && dup2(input, STDIN_FILENO) >= 0 &&
         dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0) {
@@ -91,7 +91,7 @@ static int post_guard(program *self) {
         }
         sigset_t all;
         sigfillset(&all);
-        sigprocmask(SIG_BLOCK, &all, NULL);
+        sigprocmask(SIG_BLOCK, &all, nullptr);
         setsid();
         char nothing;
         if (read(line[0], &nothing, 1) == 0) {
@@ -131,7 +131,7 @@ void program_signal(const program *self, int number) {
 }
 
 bool program_has_ended(const program *self) {
-    siginfo_t news = {0};
+    siginfo_t news = {};
     return waitid(P_PID, (id_t)self->pid, &news, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            news.si_pid != 0;
 }

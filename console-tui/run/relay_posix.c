@@ -19,7 +19,7 @@ enum {
 static const lmsg_slice OWN_PREFIX = {"lmsg ", 5};
 
 static bool contains(lmsg_slice text, lmsg_slice part) {
-    return memmem(text.data, text.length, part.data, part.length) != NULL;
+    return memmem(text.data, text.length, part.data, part.length) != nullptr;
 }
 
 /* The line for the program, or why there is none. An argv's words stay words: the program's own
@@ -27,7 +27,7 @@ static bool contains(lmsg_slice text, lmsg_slice part) {
 static const char *line_of(lmsg_call *call, lmsg_buffer *line) {
     const char *word = lmsg_call_word(call, 0);
     lmsg_buffer_append_text(line, word ? "" : lmsg_call_line(call));
-    for (size_t i = 0; (word = lmsg_call_word(call, i)) != NULL; i++) {
+    for (size_t i = 0; (word = lmsg_call_word(call, i)) != nullptr; i++) {
         if (strchr(word, '"')) {
             return "a word holds a quote; give the command as one word, spelt as the program needs";
         }
@@ -37,7 +37,7 @@ static const char *line_of(lmsg_call *call, lmsg_buffer *line) {
     if (strpbrk(lmsg_buffer_text(line), "\r\n")) {
         return "the program would take this for several commands, since it holds a line end";
     }
-    return line->failed ? "out of memory" : NULL;
+    return line->failed ? "out of memory" : nullptr;
 }
 
 static void queue(relay *self, lmsg_call *call, lmsg_buffer *line) {
@@ -47,7 +47,7 @@ static void queue(relay *self, lmsg_call *call, lmsg_buffer *line) {
         return;
     }
     *command = (relay_command){.call = call, .line = *line};
-    *line = (lmsg_buffer){0};
+    *line = (lmsg_buffer){};
     relay_command **end = &self->first;
     while (*end) {
         end = &(*end)->next;
@@ -58,7 +58,7 @@ static void queue(relay *self, lmsg_call *call, lmsg_buffer *line) {
 
 static void on_command(lmsg_call *call, void *user) {
     relay *self = user;
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     const char *fault = line_of(call, &line);
     if (lmsg_slice_starts_with(lmsg_slice_of(lmsg_call_line(call)), OWN_PREFIX)) {
         lmsg_pass(call, lmsg_call_line(call) + OWN_PREFIX.length);
@@ -170,7 +170,7 @@ int relay_advance(relay *self, uint64_t now_ms) {
             self->phase = RELAY_MARKING;
         }
         if (self->first && self->phase == RELAY_MARKING && self->profile->echo.length == 0) {
-            finish_first(self, NULL);
+            finish_first(self, nullptr);
         } else if (self->is_closed && self->phase == RELAY_MARKING) {
             return -1; /* it may be on its way out, as this command asked */
         } else if (self->is_closed && self->first) {
@@ -221,12 +221,12 @@ void relay_take_marker(relay *self, lmsg_slice line) {
         self->is_greeted = true;
         self->phase = RELAY_IDLE;
     } else {
-        finish_first(self, NULL);
+        finish_first(self, nullptr);
     }
 }
 
 void relay_end(relay *self, const char *failure) {
-    lmsg_set_fallback(NULL, false, NULL);
+    lmsg_set_fallback(nullptr, false, nullptr);
     if (self->first && self->phase == RELAY_MARKING) {
         finish_first(self, failure);
     }

@@ -24,7 +24,7 @@ static void forward_signals(const int *numbers, size_t count) {
     struct sigaction action = {.sa_flags = SA_RESTART};
     action.sa_handler = forward;
     for (size_t i = 0; i < count; i++) {
-        sigaction(numbers[i], &action, NULL);
+        sigaction(numbers[i], &action, nullptr);
     }
 }
 

@@ -6,7 +6,6 @@ int run_program(const run_options *options) {
     return RUN_CANNOT_HOST;
 }
 
-bool run_has_piped_input(bool has_terminal) {
-    (void)has_terminal;
+bool run_has_piped_input([[maybe_unused]] bool has_terminal) {
     return false;
 }

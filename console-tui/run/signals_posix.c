@@ -21,10 +21,10 @@ static void note(int number) {
 
 static void replace_action(int number, void (*from)(int), void (*to)(int)) {
     struct sigaction action;
-    if (sigaction(number, NULL, &action) == 0 && action.sa_handler == from) {
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler == from) {
         action = (struct sigaction){.sa_flags = SA_RESTART};
         action.sa_handler = to;
-        sigaction(number, &action, NULL);
+        sigaction(number, &action, nullptr);
     }
 }
 
@@ -39,8 +39,7 @@ int signals_catch(const int *numbers, size_t count) {
     return ends[0];
 }
 
-void signals_wake(void *unused) {
-    (void)unused;
+void signals_wake(void *) {
     note(0);
 }
 

@@ -47,7 +47,7 @@ static const char *channel_named(transcript *self, lmsg_slice name) {
         channel = lmsg_slice_copy(name);
         if (channel && !lmsg_map_put(&self->channels, lmsg_slice_of(channel), channel)) {
             lmsg_free(channel);
-            channel = NULL;
+            channel = nullptr;
         }
     }
     return channel ? channel : TEXT_DEFAULT_CHANNEL;
@@ -133,7 +133,7 @@ void transcript_end(transcript *self) {
     release_held(self);
     text_lines_end(&self->lines);
     size_t position = 0;
-    for (char *channel; (channel = lmsg_map_next(&self->channels, &position)) != NULL;) {
+    for (char *channel; (channel = lmsg_map_next(&self->channels, &position)) != nullptr;) {
         lmsg_free(channel);
     }
     lmsg_map_free(&self->channels);

@@ -153,7 +153,7 @@ static void on_tick(uv_timer_t *timer) {
 static void on_tty_event(void *user, tty_event event) {
     console *self = user;
     if (event == TTY_ENDED) {
-        console_end(self, 0, NULL);
+        console_end(self, 0, nullptr);
     } else if (event == TTY_KEYS) {
         input_dispatch(self);
     } else {
@@ -263,9 +263,9 @@ int console_run(const console_options *options) {
         run_on_terminal(self);
     }
     games_close(self);
-    uv_close((uv_handle_t *)&self->frame_timer, NULL);
-    uv_close((uv_handle_t *)&self->tick_timer, NULL);
-    uv_close((uv_handle_t *)&self->worker, NULL);
+    uv_close((uv_handle_t *)&self->frame_timer, nullptr);
+    uv_close((uv_handle_t *)&self->tick_timer, nullptr);
+    uv_close((uv_handle_t *)&self->worker, nullptr);
     while (uv_loop_close(&self->loop) == UV_EBUSY) {
         uv_run(&self->loop, UV_RUN_NOWAIT);
     }

@@ -4,7 +4,6 @@
 
 #include "model/texts.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* A zeroed struct attaches to the one running game, waits for one, or offers a choice. */

@@ -26,16 +26,14 @@ void focus_toggle(console *self, int32_t argument) {
     games_refresh_catalogs(self);
 }
 
-void quit(console *self, int32_t argument) {
-    (void)argument;
+void quit(console *self, [[maybe_unused]] int32_t argument) {
     if (self->export.active) {
         export_continue(&self->export, &self->view, UINT64_MAX);
     }
-    console_end(self, 0, NULL);
+    console_end(self, 0, nullptr);
 }
 
-void repaint(console *self, int32_t argument) {
-    (void)argument;
+void repaint(console *self, [[maybe_unused]] int32_t argument) {
     int32_t width;
     int32_t height;
     if (tty_size(self->tty, &width, &height)) {
@@ -50,8 +48,7 @@ void suspend(console *self, int32_t argument) {
     repaint(self, argument);
 }
 
-void toggle_mouse(console *self, int32_t argument) {
-    (void)argument;
+void toggle_mouse(console *self, [[maybe_unused]] int32_t argument) {
     self->mouse_is_off = !self->mouse_is_off;
     terminal_use_mouse(!self->mouse_is_off);
     console_say(self, LEVEL_INFO, "the mouse is %s",

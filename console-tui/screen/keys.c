@@ -199,5 +199,5 @@ const key_binding *keys_find(key_context focus, lmsg_slice name, int32_t *argume
             }
         }
     }
-    return NULL;
+    return nullptr;
 }

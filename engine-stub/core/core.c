@@ -8,8 +8,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#define CATCH_UP_SECONDS 0.25
-#define PAUSED_NAP_SECONDS 0.002
+constexpr double CATCH_UP_SECONDS = 0.25;
+constexpr double PAUSED_NAP_SECONDS = 0.002;
 
 struct core {
     struct engine *engine;
@@ -36,20 +36,18 @@ static void end_stepping(struct core *core) {
         lmsg_fail(core->stepping, "cut short at frame %" PRIu64, core->engine->tick);
     }
     lmsg_finish(core->stepping);
-    core->stepping = NULL;
+    core->stepping = nullptr;
 }
 
-static void pause_command(lmsg_call *call, void *user) {
+static void pause_command(lmsg_call *, void *user) {
     struct core *core = user;
-    (void)call;
     end_stepping(core);
     core->paused = true;
     LMSG_INFO("core", "paused");
 }
 
-static void resume_command(lmsg_call *call, void *user) {
+static void resume_command(lmsg_call *, void *user) {
     struct core *core = user;
-    (void)call;
     end_stepping(core);
     core->paused = false;
     core->next_step = platform_seconds();
@@ -69,9 +67,8 @@ static void step_command(lmsg_call *call, void *user) {
     core->paused = true;
 }
 
-static void quit_command(lmsg_call *call, void *user) {
+static void quit_command(lmsg_call *, void *user) {
     struct engine *engine = user;
-    (void)call;
     engine->quitting = true;
 }
 
@@ -114,20 +111,19 @@ static void poll(void *state) {
         core->paused ? step_is_asked_for(core) : engine->options.fast || step_falls_due(core);
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *engine, struct problem *) {
     struct core *core = state;
-    (void)problem;
     *core = (struct core){.engine = engine,
                           .time_scale = 1,
                           .paused = engine->options.paused,
                           .next_step = platform_seconds()};
     LMSG_BIND("time.scale", core->time_scale, "0.01..100", "simulated seconds per real second");
     LMSG_BIND("time.paused", core->paused, "read-only", "changed by pause, resume and step");
-    lmsg_add_command("pause", "", "Stop the simulation", pause_command, NULL, core);
-    lmsg_add_command("resume", "", "Let the simulation run", resume_command, NULL, core);
+    lmsg_add_command("pause", "", "Stop the simulation", pause_command, nullptr, core);
+    lmsg_add_command("resume", "", "Let the simulation run", resume_command, nullptr, core);
     lmsg_add_command("step", "[frames:uint32]=1", "Run so many frames at full speed, then pause",
-                     step_command, NULL, core);
-    lmsg_add_command("quit", "", "End the game", quit_command, NULL, engine);
+                     step_command, nullptr, core);
+    lmsg_add_command("quit", "", "End the game", quit_command, nullptr, engine);
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
     LMSG_INFO("core", "starting%s with seed %" PRIu64 "; try \"look\" or \"help\"",

@@ -36,7 +36,7 @@ bool engine_provide(struct engine *engine, const struct module *module) {
 
 void *engine_locate(const struct engine *engine, const char *name) {
     const size_t place = place_of(engine, name);
-    return place < engine->module_count ? engine->states[place] : NULL;
+    return place < engine->module_count ? engine->states[place] : nullptr;
 }
 
 bool engine_start(struct engine *engine, struct problem *problem) {
@@ -88,6 +88,6 @@ void engine_stop(struct engine *engine) {
             engine->modules[i]->stop(engine->states[i]);
         }
         free(engine->states[i]);
-        engine->states[i] = NULL;
+        engine->states[i] = nullptr;
     }
 }

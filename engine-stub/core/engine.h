@@ -9,8 +9,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-#define STEPS_PER_SECOND 60
-#define STEP_SECONDS (1.0F / STEPS_PER_SECOND)
+constexpr int32_t STEPS_PER_SECOND = 60;
+constexpr float STEP_SECONDS = 1.0F / STEPS_PER_SECOND;
 
 struct engine;
 

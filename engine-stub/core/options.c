@@ -19,7 +19,7 @@ const char options_usage[] =
     "  --content DIR  take scripts from DIR, and reload them when they are saved\n";
 
 static bool parse_number(const char *option, const char *text, uint64_t *number) {
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     *number = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)text[0]) || *end || errno) {
@@ -54,13 +54,13 @@ static bool take(struct options *options, int option, const char *value) {
 
 bool options_parse(struct options *options, int argc, char **argv) {
     static const struct option known[] = {
-        {"name", required_argument, NULL, 'n'},   {"content", required_argument, NULL, 'c'},
-        {"frames", required_argument, NULL, 'f'}, {"seed", required_argument, NULL, 's'},
-        {"paused", no_argument, NULL, 'p'},       {"fast", no_argument, NULL, 'F'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"name", required_argument, nullptr, 'n'},   {"content", required_argument, nullptr, 'c'},
+        {"frames", required_argument, nullptr, 'f'}, {"seed", required_argument, nullptr, 's'},
+        {"paused", no_argument, nullptr, 'p'},       {"fast", no_argument, nullptr, 'F'},
+        {"help", no_argument, nullptr, 'h'},         {},
     };
-    *options = (struct options){.frames = UINT64_MAX, .seed = (uint64_t)time(NULL) % 100000};
-    for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    *options = (struct options){.frames = UINT64_MAX, .seed = (uint64_t)time(nullptr) % 100000};
+    for (int option; (option = getopt_long(argc, argv, "h", known, nullptr)) != -1;) {
         if (!take(options, option, optarg)) {
             return false;
         }

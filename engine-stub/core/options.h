@@ -2,7 +2,6 @@
 #ifndef ENGINE_OPTIONS_H
 #define ENGINE_OPTIONS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct options {

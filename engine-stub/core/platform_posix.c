@@ -28,23 +28,23 @@ void platform_sleep(double seconds) {
 static void *enter(void *argument) {
     const struct thread *thread = argument;
     thread->run(thread->user);
-    return NULL;
+    return nullptr;
 }
 
 struct thread *platform_thread_start(void (*run)(void *user), void *user) {
     struct thread *thread = malloc(sizeof *thread);
     if (!thread) {
-        return NULL;
+        return nullptr;
     }
     *thread = (struct thread){.run = run, .user = user};
-    if (pthread_create(&thread->handle, NULL, enter, thread) != 0) {
+    if (pthread_create(&thread->handle, nullptr, enter, thread) != 0) {
         free(thread);
-        return NULL;
+        return nullptr;
     }
     return thread;
 }
 
 void platform_thread_join(struct thread *thread) {
-    pthread_join(thread->handle, NULL);
+    pthread_join(thread->handle, nullptr);
     free(thread);
 }

@@ -32,13 +32,13 @@ static unsigned __stdcall enter(void *argument) {
 struct thread *platform_thread_start(void (*run)(void *user), void *user) {
     struct thread *thread = malloc(sizeof *thread);
     if (!thread) {
-        return NULL;
+        return nullptr;
     }
     *thread = (struct thread){.run = run, .user = user};
-    thread->handle = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
+    thread->handle = (HANDLE)_beginthreadex(nullptr, 0, enter, thread, 0, nullptr);
     if (!thread->handle) {
         free(thread);
-        return NULL;
+        return nullptr;
     }
     return thread;
 }

@@ -3,8 +3,6 @@
 #ifndef ENGINE_PROBLEM_H
 #define ENGINE_PROBLEM_H
 
-#include <stdbool.h>
-
 struct problem {
     char text[512];
 };

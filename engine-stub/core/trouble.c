@@ -6,35 +6,29 @@
 #include <lmsg.h>
 #include <signal.h>
 
-static void flood(lmsg_call *call, void *user) {
+static void flood(lmsg_call *call, void *) {
     const uint64_t lines = lmsg_arg_uint(call, "lines");
-    (void)user;
     for (uint64_t line = 1; line <= lines; line++) {
         LMSG_INFO("flood", "line %" PRIu64, line);
     }
 }
 
-static void hang(lmsg_call *call, void *user) {
+static void hang(lmsg_call *call, void *) {
     const double seconds = lmsg_arg_double(call, "seconds");
-    (void)user;
     LMSG_WARN("core", "hanging for %g s", seconds);
     platform_sleep(seconds);
 }
 
-static void crash(lmsg_call *call, void *user) {
-    (void)call;
-    (void)user;
+static void crash(lmsg_call *, void *) {
     LMSG_FATAL("core", "crashing on purpose; this is the last line");
     raise(SIGSEGV);
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
-    (void)state;
-    (void)engine;
-    (void)problem;
-    lmsg_add_command("flood", "lines:uint32", "Log numbered lines at once", flood, NULL, NULL);
-    lmsg_add_command("hang", "seconds:double:0..86400", "Freeze the game", hang, NULL, NULL);
-    lmsg_add_command("crash", "", "Die of a segmentation fault", crash, NULL, NULL);
+static bool start(void *, struct engine *, struct problem *) {
+    lmsg_add_command("flood", "lines:uint32", "Log numbered lines at once", flood, nullptr,
+                     nullptr);
+    lmsg_add_command("hang", "seconds:double:0..86400", "Freeze the game", hang, nullptr, nullptr);
+    lmsg_add_command("crash", "", "Die of a segmentation fault", crash, nullptr, nullptr);
     return true;
 }
 

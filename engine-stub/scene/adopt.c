@@ -53,7 +53,7 @@ void scene_adopt(struct scene *scene, struct content *content) {
     }
     content_free(&scene->content);
     scene->content = *content;
-    *content = (struct content){0};
+    *content = (struct content){};
     if (!same_level) {
         build_level(scene);
     }

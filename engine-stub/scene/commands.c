@@ -91,7 +91,7 @@ static void complete(lmsg_completion *completion, const char *argument, void *us
     enum component component;
     if (strcmp(argument, "prefab") == 0) {
         for (size_t i = 0; i < scene->content.prefab_count; i++) {
-            lmsg_offer(completion, scene->content.prefabs[i].name, NULL);
+            lmsg_offer(completion, scene->content.prefabs[i].name, nullptr);
         }
     } else if (strcmp(argument, "id") == 0) {
         for (struct view view = scene_view(scene, 0); view_next(&view);) {
@@ -106,7 +106,7 @@ static void complete(lmsg_completion *completion, const char *argument, void *us
     } else if (strcmp(argument, "field") == 0 &&
                component_find(lmsg_completion_text(completion, "component"), &component, &unused)) {
         for (const struct field *field = component_types[component].fields; field->name; field++) {
-            lmsg_offer(completion, field->name, NULL);
+            lmsg_offer(completion, field->name, nullptr);
         }
     }
 }

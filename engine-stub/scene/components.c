@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-#define FIELD(type, name, initial, min, max) \
-    { #name, offsetof(struct type, name), initial, min, max }
+#define FIELD(type, name, initial, min, max) {#name, offsetof(struct type, name), initial, min, max}
 
 /* clang-format off */
 const struct component_type component_types[COMPONENT_COUNT] = {
@@ -66,7 +65,7 @@ const struct field *component_field(enum component component, const char *name,
         }
         problem_offer(problem, field->name);
     }
-    return NULL;
+    return nullptr;
 }
 
 float field_read(const struct field *field, const void *data) {

@@ -18,7 +18,7 @@ const struct prefab *content_find(const struct content *content, const char *nam
     for (size_t i = 0; i < content->prefab_count; i++) {
         problem_offer(problem, content->prefabs[i].name);
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool may_define(const struct content *content, const char *name, struct problem *problem) {
@@ -34,7 +34,7 @@ static bool may_define(const struct content *content, const char *name, struct p
 
 struct prefab *content_define(struct content *content, const char *name, struct problem *problem) {
     if (!may_define(content, name, problem)) {
-        return NULL;
+        return nullptr;
     }
     struct prefab *prefab = &content->prefabs[content->prefab_count++];
     *prefab = (struct prefab){.glyph = '?', .components = HAS(POSITION)};
@@ -69,7 +69,7 @@ static bool make_room(struct content *content, struct problem *problem) {
 
 bool content_place(struct content *content, const char *name, const double where[4],
                    struct problem *problem) {
-    struct placement placement = {0};
+    struct placement placement = {};
     const bool sized = where[2] != 0 || where[3] != 0;
     if (!content_find(content, name, problem) || !make_room(content, problem) ||
         !component_set(POSITION, &placement.position, "x", where[0], problem) ||
@@ -99,5 +99,5 @@ bool content_same_level(const struct content *a, const struct content *b) {
 
 void content_free(struct content *content) {
     free(content->level);
-    *content = (struct content){0};
+    *content = (struct content){};
 }

@@ -13,13 +13,13 @@ struct entity *scene_find(struct scene *scene, int64_t id, struct problem *probl
         return entity;
     }
     refuse(problem, "no entity %" PRId64 "; \"entities\" lists the living", id);
-    return NULL;
+    return nullptr;
 }
 
 void *scene_get_named(const struct scene *scene, const struct entity *entity, const char *name,
                       enum component *component, struct problem *problem) {
     if (!component_find(name, component, problem)) {
-        return NULL;
+        return nullptr;
     }
     void *data = scene_get(scene, entity, *component);
     if (!data) {
@@ -51,7 +51,7 @@ static struct entity *take_slot(struct scene *scene, struct problem *problem) {
     }
     if (scene->last_slot == SLOT_LIMIT - 1) {
         refuse(problem, "the world is full, at %u entities", scene->count);
-        return NULL;
+        return nullptr;
     }
     struct entity *entity = &scene->entities[++scene->last_slot];
     entity->id = scene->last_slot;
@@ -64,9 +64,9 @@ struct entity *scene_spawn(struct scene *scene, const char *prefab, struct posit
     const struct prefab *model = content_find(&scene->content, prefab, problem);
     const bool valid = model && component_set(POSITION, &position, "x", (double)at.x, problem) &&
                        component_set(POSITION, &position, "y", (double)at.y, problem);
-    struct entity *entity = valid ? take_slot(scene, problem) : NULL;
+    struct entity *entity = valid ? take_slot(scene, problem) : nullptr;
     if (!entity) {
-        return NULL;
+        return nullptr;
     }
     entity->alive = true;
     entity->glyph = model->glyph;
@@ -93,9 +93,8 @@ void scene_destroy(struct scene *scene, struct entity *entity) {
     LMSG_PUBLISH(EntityDestroyed, (EntityDestroyed){entity->id});
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *, struct problem *problem) {
     struct scene *scene = state;
-    (void)engine;
     for (enum component component = 0; component < COMPONENT_COUNT; component++) {
         if (!store_create(&scene->stores[component], &component_types[component])) {
             return refuse(problem, "out of memory");

@@ -45,7 +45,8 @@ void scene_compose(struct scene *scene, struct entity *entity, uint32_t componen
 static inline void *scene_get(const struct scene *scene, const struct entity *entity,
                               enum component component) {
     const uint32_t slot = (uint32_t)(entity - scene->entities);
-    return entity->components & HAS(component) ? store_get(&scene->stores[component], slot) : NULL;
+    return entity->components & HAS(component) ? store_get(&scene->stores[component], slot)
+                                               : nullptr;
 }
 
 /* As scene_get, by name. */

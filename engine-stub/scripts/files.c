@@ -1,7 +1,6 @@
 /* Reads whole text files. */
 #include "scripts/files.h"
 
-#include "built_in.h"
 #include "core/engine.h"
 
 #include <errno.h>
@@ -14,10 +13,26 @@ enum {
     FILE_LIMIT = 8 * 1024 * 1024
 };
 
+/* The files of content/, so that the program needs none beside it. */
+static const unsigned char LEVEL[] = {
+#embed "../content/level.lua"
+    , '\0'};
+static const unsigned char PREFABS[] = {
+#embed "../content/prefabs.lua"
+    , '\0'};
+static const unsigned char RULES[] = {
+#embed "../content/rules.lua"
+    , '\0'};
+
+static const struct {
+    const char *name;
+    const unsigned char *text;
+} built_in_files[] = {{"level.lua", LEVEL}, {"prefabs.lua", PREFABS}, {"rules.lua", RULES}};
+
 static struct file read_built_in(const char *name) {
     for (size_t i = 0; i < COUNT_OF(built_in_files); i++) {
         if (strcmp(built_in_files[i].name, name) == 0) {
-            char *text = strdup(built_in_files[i].text);
+            char *text = strdup((const char *)built_in_files[i].text);
             return text ? (struct file){.text = text, .size = strlen(text), .built_in = true}
                         : (struct file){.error = "out of memory"};
         }
@@ -69,7 +84,7 @@ bool file_equal(const struct file *a, const struct file *b) {
 
 void file_free(struct file *file) {
     free(file->text);
-    *file = (struct file){0};
+    *file = (struct file){};
 }
 
 bool folder_exists(const char *path) {

@@ -2,7 +2,6 @@
 #ifndef ENGINE_FILES_H
 #define ENGINE_FILES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct file {

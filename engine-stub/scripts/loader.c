@@ -99,8 +99,8 @@ static int print(lua_State *lua) {
 bool content_load(struct content *content, struct resources *resources, uint64_t seed,
                   struct problem *problem) {
     static const luaL_Reg functions[] = {
-        {"include", include}, {"prefab", define_prefab}, {"place", place}, {"print", print}, {0}};
-    *content = (struct content){0};
+        {"include", include}, {"prefab", define_prefab}, {"place", place}, {"print", print}, {}};
+    *content = (struct content){};
     struct loader loader = {content, resources};
     struct sandbox sandbox;
     const bool loaded = sandbox_open(&sandbox, functions, &loader, seed, problem) &&

@@ -25,19 +25,17 @@ static const struct {
     {"crate", {3, 1}},  {"turret", {25, 1}},     {"nest", {42, 3}},       {"walker", {30, 1}},
 };
 
-static void needs_lua(lmsg_call *call, void *user) {
-    (void)user;
+static void needs_lua(lmsg_call *call, void *) {
     lmsg_fail(call, "this engine-stub was built without Lua");
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
-    struct content content = {0};
-    (void)state;
+static bool start(void *, struct engine *engine, struct problem *problem) {
+    struct content content = {};
     if (engine->options.content) {
         return refuse(problem, "--content needs Lua, and this program was built without it");
     }
-    lmsg_add_command("lua", "code...", "Needs a build with Lua", needs_lua, NULL, NULL);
-    lmsg_add_command("reload", "", "Needs a build with Lua", needs_lua, NULL, NULL);
+    lmsg_add_command("lua", "code...", "Needs a build with Lua", needs_lua, nullptr, nullptr);
+    lmsg_add_command("reload", "", "Needs a build with Lua", needs_lua, nullptr, nullptr);
     for (size_t i = 0; i < COUNT_OF(prefabs); i++) {
         struct prefab *prefab = content_define(&content, prefabs[i].name, problem);
         prefab->glyph = prefabs[i].glyph;

@@ -41,7 +41,7 @@ static int destroy(lua_State *lua) {
 
 /* entities([prefab]) gives a list of ids. */
 static int entities(lua_State *lua) {
-    const char *prefab = luaL_optstring(lua, 1, NULL);
+    const char *prefab = luaL_optstring(lua, 1, nullptr);
     lua_Integer count = 0;
     lua_newtable(lua);
     for (struct view view = scene_view(scene_of(lua), 0); view_next(&view);) {
@@ -120,10 +120,10 @@ bool prompt_open(struct prompt *prompt, struct scene *scene, uint64_t seed,
                                          {"get", get},
                                          {"set", set},
                                          {"print", print},
-                                         {0}};
+                                         {}};
     prompt->scene = scene;
     lmsg_add_command("lua", "code...", "Evaluate Lua, with spawn, destroy, entities, get and set",
-                     lua_command, NULL, prompt);
+                     lua_command, nullptr, prompt);
     return sandbox_open(&prompt->sandbox, functions, prompt, seed, problem);
 }
 

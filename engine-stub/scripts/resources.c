@@ -40,7 +40,7 @@ static struct resource *find_or_load(struct resources *resources, const char *na
         }
     }
     if (resources->count == RESOURCE_LIMIT || strlen(name) >= sizeof resources->all[0].name) {
-        return NULL;
+        return nullptr;
     }
     struct resource *resource = &resources->all[resources->count++];
     snprintf(resource->name, sizeof resource->name, "%s", name);
@@ -54,7 +54,7 @@ const struct file *resources_get(struct resources *resources, const char *name,
     if (!resource || resource->file.error) {
         refuse(problem, "%s: %s", name,
                resource ? resource->file.error : "past the limit of 64 files with 63-byte names");
-        return NULL;
+        return nullptr;
     }
     resource->uses++;
     return &resource->file;
@@ -92,7 +92,7 @@ static void list(lmsg_call *call, void *user) {
 static bool start(void *state, struct engine *engine, struct problem *problem) {
     struct resources *resources = state;
     resources->folder = engine->options.content;
-    lmsg_add_command("resources", "", "List the files that are loaded", list, NULL, resources);
+    lmsg_add_command("resources", "", "List the files that are loaded", list, nullptr, resources);
     return !resources->folder || folder_exists(resources->folder) ||
            refuse(problem, "--content needs a folder, and \"%s\" is not one", resources->folder);
 }

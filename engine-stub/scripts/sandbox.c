@@ -14,7 +14,7 @@ enum {
 };
 
 static struct sandbox *sandbox_of(lua_State *lua) {
-    void *sandbox = NULL;
+    void *sandbox = nullptr;
     lua_getallocf(lua, &sandbox);
     return sandbox;
 }
@@ -29,9 +29,9 @@ static void *resize(void *user, void *block, size_t old_size, size_t new_size) {
     if (new_size == 0) {
         free(block);
         sandbox->memory = others;
-        return NULL;
+        return nullptr;
     }
-    void *resized = new_size <= MEMORY_LIMIT - others ? realloc(block, new_size) : NULL;
+    void *resized = new_size <= MEMORY_LIMIT - others ? realloc(block, new_size) : nullptr;
     if (resized) {
         sandbox->memory = others + new_size;
     }
@@ -125,7 +125,7 @@ const char *sandbox_join(lua_State *lua) {
     luaL_buffinit(lua, &joined);
     for (int i = 1; i <= last; i++) {
         luaL_addstring(&joined, i > 1 ? " " : "");
-        luaL_tolstring(lua, i, NULL);
+        luaL_tolstring(lua, i, nullptr);
         luaL_addvalue(&joined);
     }
     luaL_pushresult(&joined);

@@ -4,7 +4,7 @@
 #include "scripts/loader.h"
 #include "scripts/prompt.h"
 
-#define WATCH_SECONDS 0.1
+constexpr double WATCH_SECONDS = 0.1;
 
 struct scripts {
     struct scene *scene;
@@ -42,7 +42,8 @@ static bool start(void *state, struct engine *engine, struct problem *problem) {
     scripts->scene = engine_locate(engine, "scene");
     scripts->resources = engine_locate(engine, "resources");
     scripts->seed = engine->options.seed;
-    lmsg_add_command("reload", "", "Run the content scripts again", reload_command, NULL, scripts);
+    lmsg_add_command("reload", "", "Run the content scripts again", reload_command, nullptr,
+                     scripts);
     return prompt_open(&scripts->prompt, scripts->scene, scripts->seed, problem) &&
            content_load(&scripts->first, scripts->resources, scripts->seed, problem);
 }

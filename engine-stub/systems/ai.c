@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define SEARCH_SECONDS 0.25F
+constexpr float SEARCH_SECONDS = 0.25F;
 
 struct ai {
     struct scene *scene;
@@ -16,7 +16,7 @@ struct ai {
 
 static const struct entity *nearest_brain(struct scene *scene, const struct position *from,
                                           float range) {
-    const struct entity *nearest = NULL;
+    const struct entity *nearest = nullptr;
     for (struct view view = scene_view(scene, HAS(POSITION) | HAS(BRAIN)); view_next(&view);) {
         const struct position *at = view_get(&view, POSITION);
         const float distance = hypotf(at->x - from->x, at->y - from->y);
@@ -83,18 +83,16 @@ static void step(void *state) {
     }
 }
 
-static void on_toggled(const char *variable, void *user) {
+static void on_toggled([[maybe_unused]] const char *variable, void *user) {
     const struct ai *ai = user;
-    (void)variable;
     for (struct view view = scene_view(ai->scene, WALKER_COMPONENTS); view_next(&view);) {
         behaviour_reset(&view);
     }
     LMSG_INFO("ai", "walkers, turrets and nests %s", ai->enabled ? "wake up" : "fall asleep");
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *engine, struct problem *) {
     struct ai *ai = state;
-    (void)problem;
     *ai = (struct ai){
         .scene = engine_locate(engine, "scene"), .random = engine->options.seed, .enabled = true};
     LMSG_BIND_WATCHED("ai.enabled", ai->enabled, "", "whether walkers, turrets and nests act",

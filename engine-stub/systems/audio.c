@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#define BUFFER_SECONDS 0.02
+constexpr double BUFFER_SECONDS = 0.02;
 
 struct audio {
     struct thread *mixer;
@@ -27,21 +27,18 @@ static void mix(void *user) {
     }
 }
 
-static void on_collision(const Collision *collision, void *user) {
+static void on_collision(const Collision *, void *user) {
     struct audio *audio = user;
-    (void)collision;
     audio->thuds++;
 }
 
-static void on_destroyed(const EntityDestroyed *destroyed, void *user) {
+static void on_destroyed(const EntityDestroyed *, void *user) {
     struct audio *audio = user;
-    (void)destroyed;
     audio->screams++;
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *, struct problem *problem) {
     struct audio *audio = state;
-    (void)engine;
     LMSG_LISTEN(Collision, on_collision, audio);
     LMSG_LISTEN(EntityDestroyed, on_destroyed, audio);
     audio->mixer = platform_thread_start(mix, audio);

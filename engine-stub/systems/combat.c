@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-#define HARMLESS_SPEED 10.0F
-#define DAMAGE_PER_SPEED 5.0F
+constexpr float HARMLESS_SPEED = 10.0F;
+constexpr float DAMAGE_PER_SPEED = 5.0F;
 
 struct combat {
     struct scene *scene;
@@ -17,7 +17,7 @@ static struct health *health_of(struct scene *scene, entity_id id, const struct 
                                 struct problem *problem) {
     enum component component;
     *entity = scene_find(scene, id, problem);
-    return *entity ? scene_get_named(scene, *entity, "health", &component, problem) : NULL;
+    return *entity ? scene_get_named(scene, *entity, "health", &component, problem) : nullptr;
 }
 
 static void on_collision(const Collision *collision, void *scene) {
@@ -45,9 +45,8 @@ static void on_damage(const Damage *damage, void *scene) {
     }
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *engine, struct problem *) {
     struct combat *combat = state;
-    (void)problem;
     combat->scene = engine_locate(engine, "scene");
     LMSG_LISTEN(Collision, on_collision, combat->scene);
     LMSG_LISTEN(Damage, on_damage, combat->scene);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define DASH_SECONDS 0.25F
+constexpr float DASH_SECONDS = 0.25F;
 
 struct input {
     const struct engine *engine;
@@ -46,15 +46,13 @@ static void on_mouse(const MouseMoved *moved, void *user) {
     input->pointer[1] = moved->y;
 }
 
-static void on_renamed(const char *variable, void *user) {
+static void on_renamed([[maybe_unused]] const char *variable, void *user) {
     const struct input *input = user;
-    (void)variable;
     LMSG_INFO("input", "the player answers to %s", input->player_name);
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *engine, struct problem *) {
     struct input *input = state;
-    (void)problem;
     *input = (struct input){
         .engine = engine, .scene = engine_locate(engine, "scene"), .player_name = "player"};
     LMSG_LISTEN(KeyPressed, on_key, input);

@@ -5,11 +5,11 @@
 
 #include <math.h>
 
-#define TOUCH 0.001F /* boxes this close count as touching, whatever the rounding */
-#define TOP_SPEED 100.0F
-#define FRICTION 0.9F
-#define WORLD_EDGE 1000.0F
-#define WORLD_BOTTOM (-10.0F)
+constexpr float TOUCH = 0.001F; /* boxes this close count as touching, whatever the rounding */
+constexpr float TOP_SPEED = 100.0F;
+constexpr float FRICTION = 0.9F;
+constexpr float WORLD_EDGE = 1000.0F;
+constexpr float WORLD_BOTTOM = -10.0F;
 
 struct bounds {
     float low[2], high[2];
@@ -120,9 +120,8 @@ static void step(void *state) {
     }
 }
 
-static bool start(void *state, struct engine *engine, struct problem *problem) {
+static bool start(void *state, struct engine *engine, struct problem *) {
     struct physics *physics = state;
-    (void)problem;
     physics->scene = engine_locate(engine, "scene");
     physics->gravity = -9.8F;
     LMSG_BIND("physics.gravity", physics->gravity, "-50..50", "vertical acceleration, in m/s^2");

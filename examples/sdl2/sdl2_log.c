@@ -13,18 +13,15 @@ static const char *channel_of(int category) {
     return (size_t)category < SDL_arraysize(channels) ? channels[category] : "game";
 }
 
-static void SDLCALL forward(void *user, int category, SDL_LogPriority priority, const char *text) {
+static void SDLCALL forward(void *, int category, SDL_LogPriority priority, const char *text) {
     /* SDL has the same six levels, from verbose to critical. */
     const int level = LMSG_LEVEL_TRACE + (int)(priority - SDL_LOG_PRIORITY_VERBOSE);
-    (void)user;
     lmsg_write(level, channel_of(category), text, strlen(text));
 }
 
-int main(int argc, char **argv) {
-    (void)argc;
-    (void)argv;
+int main([[maybe_unused]] int argc, [[maybe_unused]] char **argv) {
     lmsg_start(&(lmsg_config){.name = "sdl2-game"});
-    SDL_LogSetOutputFunction(forward, NULL);
+    SDL_LogSetOutputFunction(forward, nullptr);
     SDL_LogSetAllPriority(SDL_LOG_PRIORITY_VERBOSE); /* the console does the filtering */
 
     SDL_Log("loaded %d levels", 3);

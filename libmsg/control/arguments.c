@@ -8,7 +8,7 @@ static void skip_optional(const lmsg_signature *signature, lmsg_filling *filling
     if (signature->naming == LMSG_NAMING_NEVER && count >= 2 && !filling->texts[count - 1] &&
         !signature->shapes[count - 1].optional && signature->shapes[count - 2].optional) {
         filling->texts[count - 1] = filling->texts[count - 2];
-        filling->texts[count - 2] = NULL;
+        filling->texts[count - 2] = nullptr;
     }
 }
 
@@ -52,7 +52,7 @@ static bool join_rest(lmsg_call *call) {
 bool lmsg_call_bind(lmsg_call *call) {
     const lmsg_signature *signature = &call->command->signature;
     memset(call->filling.texts, 0, signature->count * sizeof *call->filling.texts);
-    call->filling.rest = NULL;
+    call->filling.rest = nullptr;
     if (lmsg_signature_fill(signature, call->words.items + 1, call->words.count - 1, &call->filling,
                             &call->error) &&
         check_values(call)) {
@@ -76,11 +76,11 @@ static argument find(lmsg_call *call, const char *name) {
     if (index == signature->count) {
         lmsg_fail(call, "the handler asked for \"%s\", which is not among the command's arguments",
                   name);
-        return (argument){0};
+        return (argument){};
     }
     const lmsg_shape *shape = &signature->shapes[index];
     const char *text = call->filling.texts[index];
-    return (argument){shape, text ? text : shape->preset, text != NULL};
+    return (argument){shape, text ? text : shape->preset, text != nullptr};
 }
 
 /* The shape of a numeric argument, with its value or zero in `value`; or null, with the call
@@ -88,13 +88,13 @@ static argument find(lmsg_call *call, const char *name) {
  */
 static const lmsg_shape *find_number(lmsg_call *call, const char *name, lmsg_small_value *value) {
     const argument found = find(call, name);
-    *value = (lmsg_small_value){.elements = {0}};
+    *value = (lmsg_small_value){};
     if (found.shape && lmsg_value_is_text(&found.shape->type)) {
         lmsg_fail(call, "the handler asked for \"%s\" as a number, but it is a string", name);
-        return NULL;
+        return nullptr;
     }
     if (found.shape && found.text) {
-        lmsg_value_parse(&found.shape->type, lmsg_slice_of(found.text), value, NULL);
+        lmsg_value_parse(&found.shape->type, lmsg_slice_of(found.text), value, nullptr);
     }
     return found.shape;
 }
@@ -150,7 +150,7 @@ const char *lmsg_arg_text(lmsg_call *call, const char *name) {
 }
 
 const char *lmsg_call_word(lmsg_call *call, size_t index) {
-    return index < call->words.count ? call->words.items[index].text.data : NULL;
+    return index < call->words.count ? call->words.items[index].text.data : nullptr;
 }
 
 const char *lmsg_call_line(lmsg_call *call) {

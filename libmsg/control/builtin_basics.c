@@ -12,14 +12,12 @@ enum {
     CHECKED_CHANNELS = 32
 };
 
-void lmsg_builtin_echo(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_echo(lmsg_call *call, void *) {
     lmsg_buffer_append_text(&call->output, lmsg_arg_text(call, "text"));
     lmsg_buffer_append_char(&call->output, '\n');
 }
 
-void lmsg_builtin_wait(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_wait(lmsg_call *call, void *) {
     const uint64_t frames = lmsg_arg_uint(call, "frames");
     call->resume_at = frames > 0 ? lmsg_frames_elapsed() + frames : 0;
 }
@@ -33,7 +31,7 @@ static void print_alias(lmsg_buffer *out, const lmsg_command *command) {
 }
 
 static void list_aliases(lmsg_buffer *out) {
-    lmsg_items commands = lmsg_registry_list(LMSG_TABLE_COMMANDS, (lmsg_slice){0});
+    lmsg_items commands = lmsg_registry_list(LMSG_TABLE_COMMANDS, (lmsg_slice){});
     for (size_t i = 0; i < commands.count; i++) {
         print_alias(out, (const lmsg_command *)commands.items[i]);
     }
@@ -43,16 +41,17 @@ static void list_aliases(lmsg_buffer *out) {
 
 /* One word is a whole line, which may hold several commands; several words are one command. */
 static void make_alias(lmsg_call *call, const char *name) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     if (call->words.count == 3) {
         lmsg_buffer_append_slice(&line, call->words.items[2].text);
     } else {
         lmsg_words_join(&line, call->words.items + 2, call->words.count - 2);
     }
-    const lmsg_recipe recipe = {name, "", lmsg_buffer_text(&line), NULL, NULL, LMSG_COMMAND_ALIAS};
+    const lmsg_recipe recipe = {name,    "",      lmsg_buffer_text(&line),
+                                nullptr, nullptr, LMSG_COMMAND_ALIAS};
     const int status = line.failed ? LMSG_ERROR_MEMORY
                        : lmsg_execute_check(lmsg_buffer_slice(&line), 0, &call->error)
-                           ? lmsg_command_add(&recipe, NULL, &call->error)
+                           ? lmsg_command_add(&recipe, nullptr, &call->error)
                            : LMSG_ERROR_INVALID;
     if (status == LMSG_ERROR_INVALID) {
         lmsg_call_set_failed(call);
@@ -62,8 +61,7 @@ static void make_alias(lmsg_call *call, const char *name) {
     lmsg_buffer_free(&line);
 }
 
-void lmsg_builtin_alias(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_alias(lmsg_call *call, void *) {
     if (!lmsg_arg_given(call, "name")) {
         list_aliases(&call->output);
         return;
@@ -91,9 +89,8 @@ typedef struct channel_search {
     bool found;
 } channel_search;
 
-static void seek_channel(lmsg_slice name, uint8_t level, void *user) {
+static void seek_channel(lmsg_slice name, [[maybe_unused]] uint8_t level, void *user) {
     channel_search *search = user;
-    (void)level;
     search->found |= lmsg_suggestion_consider_dotted(&search->nearest, name);
 }
 
@@ -156,8 +153,7 @@ static void set_levels(lmsg_call *call, lmsg_slice list) {
     }
 }
 
-void lmsg_builtin_level(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_level(lmsg_call *call, void *) {
     const lmsg_slice all = LMSG_SLICE("");
     const lmsg_slice first = lmsg_slice_of(lmsg_arg_text(call, "channel"));
     const lmsg_slice channel = lmsg_slice_is(first, "*") ? all : first;

@@ -61,9 +61,8 @@ static void offer_channel(lmsg_slice name, uint8_t level, void *user) {
     }
 }
 
-void lmsg_complete_command(lmsg_completion *completion, const char *argument, void *user) {
-    (void)argument;
-    (void)user;
+void lmsg_complete_command(lmsg_completion *completion, [[maybe_unused]] const char *argument,
+                           void *) {
     lmsg_registry_each(LMSG_TABLE_COMMANDS, offer_command, completion);
 }
 
@@ -81,18 +80,16 @@ void lmsg_complete_alias(lmsg_completion *completion, const char *argument, void
     }
 }
 
-void lmsg_complete_level(lmsg_completion *completion, const char *argument, void *user) {
-    (void)user;
+void lmsg_complete_level(lmsg_completion *completion, const char *argument, void *) {
     if (strcmp(argument, "channel") == 0) {
         lmsg_channels_each(offer_channel, completion);
     }
     for (int level = 0; level < LMSG_LEVEL_COUNT; level++) {
-        lmsg_offer(completion, lmsg_level_name((uint8_t)level), NULL);
+        lmsg_offer(completion, lmsg_level_name((uint8_t)level), nullptr);
     }
 }
 
-void lmsg_complete_variable(lmsg_completion *completion, const char *argument, void *user) {
-    (void)user;
+void lmsg_complete_variable(lmsg_completion *completion, const char *argument, void *) {
     if (strcmp(argument, "name") == 0) {
         lmsg_registry_each(LMSG_TABLE_VARIABLES, offer_variable, completion);
         return;
@@ -109,22 +106,19 @@ void lmsg_complete_variable(lmsg_completion *completion, const char *argument, v
     lmsg_variable_release(variable);
 }
 
-void lmsg_complete_toggle(lmsg_completion *completion, const char *argument, void *user) {
-    (void)argument;
-    (void)user;
+void lmsg_complete_toggle(lmsg_completion *completion, [[maybe_unused]] const char *argument,
+                          void *) {
     lmsg_registry_each(LMSG_TABLE_VARIABLES, offer_switch, completion);
 }
 
-void lmsg_complete_vars(lmsg_completion *completion, const char *argument, void *user) {
-    (void)argument;
-    (void)user;
+void lmsg_complete_vars(lmsg_completion *completion, [[maybe_unused]] const char *argument,
+                        void *) {
     lmsg_offer(completion, "--changed", "Print the lines that restore the changed variables");
     lmsg_registry_each(LMSG_TABLE_VARIABLES, offer_variable, completion);
 }
 
-void lmsg_complete_type(lmsg_completion *completion, const char *argument, void *user) {
-    (void)argument;
-    (void)user;
+void lmsg_complete_type(lmsg_completion *completion, [[maybe_unused]] const char *argument,
+                        void *) {
     if (completion->index == 1) {
         lmsg_registry_each(LMSG_TABLE_TYPES, offer_type, completion);
         return;

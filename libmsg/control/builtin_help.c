@@ -10,8 +10,8 @@
 #include "log/channels.h"
 
 static void list_commands(lmsg_buffer *out) {
-    lmsg_items commands = lmsg_registry_list(LMSG_TABLE_COMMANDS, (lmsg_slice){0});
-    lmsg_listing listing = {0};
+    lmsg_items commands = lmsg_registry_list(LMSG_TABLE_COMMANDS, (lmsg_slice){});
+    lmsg_listing listing = {};
     for (size_t i = 0; i < commands.count; i++) {
         const lmsg_command *command = (const lmsg_command *)commands.items[i];
         lmsg_command_write_usage(&listing.cells, command);
@@ -26,7 +26,7 @@ static void list_commands(lmsg_buffer *out) {
 }
 
 static void write_shapes(lmsg_buffer *out, const lmsg_signature *signature) {
-    lmsg_listing listing = {0};
+    lmsg_listing listing = {};
     for (size_t i = 0; i < signature->count; i++) {
         const lmsg_shape *shape = &signature->shapes[i];
         lmsg_buffer_append_text(&listing.cells, "  ");
@@ -80,7 +80,7 @@ static void fail_unexplained(lmsg_call *call, lmsg_slice name) {
     lmsg_suggestion suggestion = {.typed = name};
     lmsg_items lists[LMSG_TABLE_COUNT];
     for (size_t table = 0; table < LMSG_TABLE_COUNT; table++) {
-        lists[table] = lmsg_registry_list((lmsg_table)table, (lmsg_slice){0});
+        lists[table] = lmsg_registry_list((lmsg_table)table, (lmsg_slice){});
         for (size_t i = 0; i < lists[table].count; i++) {
             lmsg_suggestion_consider(&suggestion, lists[table].items[i]->name);
         }
@@ -94,13 +94,12 @@ static void fail_unexplained(lmsg_call *call, lmsg_slice name) {
     }
 }
 
-void lmsg_builtin_help(lmsg_call *call, void *user) {
+void lmsg_builtin_help(lmsg_call *call, void *) {
     static void (*const explain[LMSG_TABLE_COUNT])(lmsg_buffer *, const lmsg_item *) = {
         [LMSG_TABLE_COMMANDS] = explain_command,
         [LMSG_TABLE_VARIABLES] = explain_variable,
         [LMSG_TABLE_TYPES] = explain_type,
     };
-    (void)user;
     if (!lmsg_arg_given(call, "name")) {
         list_commands(&call->output);
         return;
@@ -120,11 +119,10 @@ void lmsg_builtin_help(lmsg_call *call, void *user) {
     }
 }
 
-void lmsg_builtin_types(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_types(lmsg_call *call, void *) {
     lmsg_items types =
         lmsg_registry_list(LMSG_TABLE_TYPES, lmsg_slice_of(lmsg_arg_text(call, "prefix")));
-    lmsg_listing listing = {0};
+    lmsg_listing listing = {};
     for (size_t i = 0; i < types.count; i++) {
         const lmsg_type *type = (const lmsg_type *)types.items[i];
         lmsg_buffer_append_slice(&listing.cells, type->item.name);
@@ -149,9 +147,8 @@ static void list_channel(lmsg_slice name, uint8_t level, void *user) {
     lmsg_listing_end_row(listing, lmsg_level_name(level));
 }
 
-void lmsg_builtin_channels(lmsg_call *call, void *user) {
-    (void)user;
-    lmsg_listing listing = {0};
+void lmsg_builtin_channels(lmsg_call *call, void *) {
+    lmsg_listing listing = {};
     lmsg_channels_each(list_channel, &listing);
     lmsg_listing_finish(&listing, &call->output);
 }

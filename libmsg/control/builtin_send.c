@@ -8,7 +8,7 @@
 
 /* Fills a zeroed message, whose strings then point into the call's words. */
 static bool read_message(lmsg_call *call, const lmsg_type *type, char *message) {
-    lmsg_filling filling = {0};
+    lmsg_filling filling = {};
     if (!lmsg_signature_fill(&type->signature, call->words.items + 2, call->words.count - 2,
                              &filling, &call->error)) {
         return false;
@@ -24,8 +24,7 @@ static bool read_message(lmsg_call *call, const lmsg_type *type, char *message) 
     return true;
 }
 
-void lmsg_builtin_send(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_send(lmsg_call *call, void *) {
     lmsg_type *type = lmsg_builtin_find(call, LMSG_TABLE_TYPES, "type");
     if (!type) {
         return;

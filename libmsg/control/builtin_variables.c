@@ -12,7 +12,7 @@ static void with_variable(lmsg_call *call, bool to_change,
     if (!variable) {
         return;
     }
-    lmsg_buffer value = {0};
+    lmsg_buffer value = {};
     if (to_change && variable->shape.read_only) {
         lmsg_fail(call, "%s is read-only", variable->shape.name);
     } else if (lmsg_variable_read(variable, true, &value)) {
@@ -40,9 +40,7 @@ static void set(lmsg_call *call, lmsg_variable *variable, void *value) {
     }
 }
 
-static void reset(lmsg_call *call, lmsg_variable *variable, void *value) {
-    (void)call;
-    (void)value;
+static void reset(lmsg_call *, lmsg_variable *variable, [[maybe_unused]] void *value) {
     lmsg_variable_write(variable, variable->preset);
 }
 
@@ -66,23 +64,19 @@ static void toggle(lmsg_call *call, lmsg_variable *variable, void *value) {
     }
 }
 
-void lmsg_builtin_get(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_get(lmsg_call *call, void *) {
     with_variable(call, false, get);
 }
 
-void lmsg_builtin_set(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_set(lmsg_call *call, void *) {
     with_variable(call, true, set);
 }
 
-void lmsg_builtin_reset(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_reset(lmsg_call *call, void *) {
     with_variable(call, true, reset);
 }
 
-void lmsg_builtin_toggle(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_toggle(lmsg_call *call, void *) {
     with_variable(call, true, toggle);
 }
 
@@ -101,8 +95,7 @@ static const char *guess_kind(const lmsg_word *word) {
     return lmsg_value_parse_double(word->text, &real) ? "double" : "string";
 }
 
-void lmsg_builtin_define(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_define(lmsg_call *call, void *) {
     const lmsg_word *value = &call->words.items[call->words.count - 1];
     const char *kind =
         lmsg_arg_given(call, "kind") ? lmsg_arg_text(call, "kind") : guess_kind(value);
@@ -134,7 +127,7 @@ static void write_restoring(lmsg_buffer *out, const lmsg_variable *variable, con
         write_command(out, "define", variable, variable->rules, variable->preset);
     }
     if (!variable->shape.read_only && !lmsg_variable_is_default(variable, value)) {
-        write_command(out, "set", variable, NULL, value);
+        write_command(out, "set", variable, nullptr, value);
     }
 }
 
@@ -149,10 +142,9 @@ static void write_row(lmsg_listing *listing, const lmsg_variable *variable, cons
     lmsg_listing_end_row(listing, shape->help);
 }
 
-void lmsg_builtin_vars(lmsg_call *call, void *user) {
-    (void)user;
+void lmsg_builtin_vars(lmsg_call *call, void *) {
     bool changed = false;
-    lmsg_slice prefix = {0};
+    lmsg_slice prefix = {};
     for (size_t i = 1; i < call->words.count; i++) {
         const lmsg_slice word = call->words.items[i].text;
         if (lmsg_slice_is(word, "--changed")) {
@@ -166,8 +158,8 @@ void lmsg_builtin_vars(lmsg_call *call, void *user) {
         }
     }
     lmsg_items variables = lmsg_registry_list(LMSG_TABLE_VARIABLES, prefix);
-    lmsg_listing listing = {0};
-    lmsg_buffer value = {0};
+    lmsg_listing listing = {};
+    lmsg_buffer value = {};
     for (size_t i = 0; i < variables.count; i++) {
         lmsg_variable *variable = (lmsg_variable *)variables.items[i];
         if (!lmsg_variable_read(variable, true, &value)) {

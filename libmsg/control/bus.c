@@ -82,7 +82,7 @@ static void call_listeners(lmsg_type *type, const void *message) {
         lmsg_bus_unlock();
         listener->relay(function, message, listener->user);
         lmsg_bus_lock();
-        bus.calling = NULL;
+        bus.calling = nullptr;
 
         lmsg_listener *next = listener->next;
         if (!listener->function) {
@@ -133,7 +133,7 @@ void lmsg_bus_close_frame(uint64_t next) {
 
 int lmsg_listen_(lmsg_type_ *declared, lmsg_relay_ *relay, lmsg_function_ *function, void *user) {
     int status = LMSG_ERROR_INVALID;
-    lmsg_type *type = function ? lmsg_type_of(declared, &status) : NULL;
+    lmsg_type *type = function ? lmsg_type_of(declared, &status) : nullptr;
     if (!type || (status = lmsg_type_list(type)) != 0) {
         return status;
     }
@@ -142,9 +142,9 @@ int lmsg_listen_(lmsg_type_ *declared, lmsg_relay_ *relay, lmsg_function_ *funct
     while (*link && ((*link)->function != function || (*link)->user != user)) {
         link = &(*link)->next;
     }
-    lmsg_listener *listener = *link ? NULL : lmsg_allocate(sizeof *listener);
+    lmsg_listener *listener = *link ? nullptr : lmsg_allocate(sizeof *listener);
     if (listener) {
-        *listener = (lmsg_listener){NULL, relay, function, user, bus.next_serial++};
+        *listener = (lmsg_listener){nullptr, relay, function, user, bus.next_serial++};
         *link = listener;
     } else {
         status = *link ? LMSG_ERROR_EXISTS : LMSG_ERROR_MEMORY;
@@ -165,7 +165,7 @@ static int remove_listeners(lmsg_type *type, lmsg_function_ *function, const voi
         if (matches && listener != bus.calling) {
             drop_listener(link);
         } else {
-            listener->function = matches ? NULL : listener->function;
+            listener->function = matches ? nullptr : listener->function;
             link = &listener->next;
         }
     }
@@ -180,7 +180,7 @@ static int remove_listeners(lmsg_type *type, lmsg_function_ *function, const voi
 
 int lmsg_unlisten_(lmsg_type_ *declared, lmsg_function_ *function, void *user) {
     int status = LMSG_ERROR_INVALID;
-    lmsg_type *type = function ? lmsg_type_of(declared, &status) : NULL;
+    lmsg_type *type = function ? lmsg_type_of(declared, &status) : nullptr;
     return type ? remove_listeners(type, function, user) : status;
 }
 
@@ -192,7 +192,7 @@ int lmsg_remove_type(const char *name) {
     if (!type) {
         return LMSG_ERROR_NOT_FOUND;
     }
-    remove_listeners(type, NULL, NULL);
+    remove_listeners(type, nullptr, nullptr);
     lmsg_item_release(&type->item);
     return lmsg_registry_remove(LMSG_TABLE_TYPES, lmsg_slice_of(name));
 }
@@ -201,8 +201,8 @@ int lmsg_remove_type(const char *name) {
 
 /* With the lock. */
 static lmsg_slot *slot_being_delivered(const void *message) {
-    lmsg_slot *slot = delivering_here ? lmsg_pool_slot(&bus.pool, bus.delivering) : NULL;
-    return slot && slot->message == message ? slot : NULL;
+    lmsg_slot *slot = delivering_here ? lmsg_pool_slot(&bus.pool, bus.delivering) : nullptr;
+    return slot && slot->message == message ? slot : nullptr;
 }
 
 bool lmsg_was_sent(const void *message) {
@@ -214,7 +214,7 @@ bool lmsg_was_sent(const void *message) {
 }
 
 lmsg_handle lmsg_keep(const void *message) {
-    lmsg_handle handle = {0};
+    lmsg_handle handle = {};
     lmsg_bus_lock();
     lmsg_slot *slot = slot_being_delivered(message);
     if (slot) {
@@ -235,7 +235,7 @@ static uint32_t find_kept(lmsg_handle handle) {
 const void *lmsg_kept(lmsg_handle handle) {
     lmsg_bus_lock();
     const uint32_t number = find_kept(handle);
-    const void *message = number ? lmsg_pool_slot(&bus.pool, number)->message : NULL;
+    const void *message = number ? lmsg_pool_slot(&bus.pool, number)->message : nullptr;
     lmsg_bus_unlock();
     return message;
 }

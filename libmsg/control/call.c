@@ -16,7 +16,7 @@ lmsg_call *lmsg_call_create(lmsg_slice text, bool packed, const lmsg_caller *cal
     lmsg_call *call = lmsg_allocate(sizeof *call);
     if (!call || !lmsg_grow(&call->scripts, &call->script_capacity, 1, sizeof *call->scripts)) {
         lmsg_free(call);
-        return NULL;
+        return nullptr;
     }
     call->caller = caller;
     call->owner = owner;
@@ -52,7 +52,7 @@ void lmsg_call_push(lmsg_call *call, lmsg_buffer *line, bool no_fallback) {
     } else {
         call->scripts[call->depth++] = (lmsg_script){
             .text = lmsg_buffer_slice(line), .owned = line->data, .no_fallback = no_fallback};
-        *line = (lmsg_buffer){0};
+        *line = (lmsg_buffer){};
     }
     lmsg_buffer_free(line);
 }
@@ -121,7 +121,7 @@ void lmsg_progress(lmsg_call *call, const char *format, ...) {
     if (lmsg_log_forked) {
         return;
     }
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     va_list arguments;
     va_start(arguments, format);
     write_line(&line, format, arguments);
@@ -135,7 +135,7 @@ void lmsg_progress(lmsg_call *call, const char *format, ...) {
 }
 
 void lmsg_return_json(lmsg_call *call, const char *format, ...) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     va_list arguments;
     va_start(arguments, format);
     lmsg_printf_list(&text, format, arguments);
@@ -182,7 +182,7 @@ void lmsg_fail_unknown(lmsg_call *call, const char *format, ...) {
 }
 
 void lmsg_pass(lmsg_call *call, const char *line) {
-    lmsg_buffer copy = {0};
+    lmsg_buffer copy = {};
     lmsg_buffer_append_slice(&copy, lmsg_slice_of(line));
     lmsg_call_push(call, &copy, true);
 }

@@ -19,7 +19,7 @@ static void destroy(lmsg_item *item) {
 static lmsg_command *create(const lmsg_recipe *recipe, void *user) {
     lmsg_command *command = lmsg_allocate(sizeof *command);
     if (!command) {
-        return NULL;
+        return nullptr;
     }
     command->kind = recipe->kind;
     command->name = lmsg_slice_copy(lmsg_slice_of(recipe->name));
@@ -32,7 +32,7 @@ static lmsg_command *create(const lmsg_recipe *recipe, void *user) {
     lmsg_item_init(&command->item, command->name, destroy);
     if (!command->name || !command->help) {
         destroy(&command->item);
-        return NULL;
+        return nullptr;
     }
     return command;
 }
@@ -59,7 +59,7 @@ int lmsg_command_add(const lmsg_recipe *recipe, void *user, lmsg_buffer *error) 
 }
 
 int lmsg_fallback_set(const lmsg_recipe *recipe, void *user) {
-    lmsg_command *command = recipe ? create(recipe, user) : NULL;
+    lmsg_command *command = recipe ? create(recipe, user) : nullptr;
     if (recipe && !command) {
         return LMSG_ERROR_MEMORY;
     }
@@ -74,7 +74,7 @@ int lmsg_fallback_set(const lmsg_recipe *recipe, void *user) {
 
 lmsg_command *lmsg_fallback_get(void) {
     if (!atomic_load_explicit(&fallback, memory_order_relaxed)) {
-        return NULL;
+        return nullptr;
     }
     lmsg_registry_lock();
     lmsg_command *command = atomic_load_explicit(&fallback, memory_order_relaxed);

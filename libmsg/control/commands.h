@@ -50,7 +50,7 @@ lmsg_command *lmsg_fallback_get(void);
 void lmsg_command_write_usage(lmsg_buffer *out, const lmsg_command *command);
 
 static inline void lmsg_command_release(lmsg_command *command) {
-    lmsg_item_release(command ? &command->item : NULL);
+    lmsg_item_release(command ? &command->item : nullptr);
 }
 
 #endif

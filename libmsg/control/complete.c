@@ -20,7 +20,7 @@ static bool find_cursor(lmsg_completion *completion, lmsg_slice line) {
         lmsg_words_explain(status, position, &completion->hint);
         return false;
     }
-    const lmsg_word *last = words->count > 0 ? &words->items[words->count - 1] : NULL;
+    const lmsg_word *last = words->count > 0 ? &words->items[words->count - 1] : nullptr;
     const lmsg_slice tail =
         lmsg_slice_trim(lmsg_slice_after(line, last ? last->end : command_start));
     if (last && last->end == line.length) {
@@ -55,12 +55,12 @@ static void offer_arguments(lmsg_completion *completion, lmsg_command *command,
 static void gather(lmsg_completion *completion, bool on_game_thread) {
     const lmsg_words *words = &completion->words;
     lmsg_command *command =
-        words->count > 0 ? lmsg_registry_find(LMSG_TABLE_COMMANDS, words->items[0].text) : NULL;
+        words->count > 0 ? lmsg_registry_find(LMSG_TABLE_COMMANDS, words->items[0].text) : nullptr;
     if (command) {
         lmsg_command_write_usage(&completion->usage, command);
     }
     if (completion->index == 0) {
-        lmsg_complete_command(completion, "", NULL);
+        lmsg_complete_command(completion, "", nullptr);
     } else if (command) {
         offer_arguments(completion, command, on_game_thread);
     }

@@ -71,17 +71,17 @@ void lmsg_offer(lmsg_completion *completion, const char *text, const char *help)
 const char *lmsg_completion_text(lmsg_completion *completion, const char *argument) {
     const size_t index = lmsg_signature_find(completion->signature, lmsg_slice_of(argument));
     const char *text =
-        index < completion->signature->count ? completion->filling.texts[index] : NULL;
+        index < completion->signature->count ? completion->filling.texts[index] : nullptr;
     return text ? text : "";
 }
 
 void lmsg_completion_offer_values(lmsg_completion *completion, const lmsg_shape *shape) {
     if (shape->type.kind == LMSG_VALUE_BOOL) {
-        lmsg_offer(completion, "false", NULL);
-        lmsg_offer(completion, "true", NULL);
+        lmsg_offer(completion, "false", nullptr);
+        lmsg_offer(completion, "true", nullptr);
     }
     for (uint32_t i = 0; i < shape->type.member_count; i++) {
-        lmsg_offer(completion, shape->type.members[i].name, NULL);
+        lmsg_offer(completion, shape->type.members[i].name, nullptr);
     }
 }
 
@@ -117,19 +117,19 @@ const lmsg_shape *lmsg_completion_offer_signature(lmsg_completion *completion,
                                                   const lmsg_signature *signature, size_t first) {
     const lmsg_words *words = &completion->words;
     completion->signature = signature;
-    completion->filling = (lmsg_filling){0};
+    completion->filling = (lmsg_filling){};
     lmsg_buffer_clear(&completion->hint);
     if (!lmsg_signature_fill(signature, words->items + first, completion->index - first,
                              &completion->filling, &completion->hint)) {
-        return NULL;
+        return nullptr;
     }
-    const lmsg_word empty = {0};
+    const lmsg_word empty = {};
     const lmsg_word *word =
         completion->index < words->count ? &words->items[completion->index] : &empty;
     bool named;
     const size_t index = lmsg_signature_place(signature, &completion->filling, word, &named);
     if (index == signature->count) {
-        return NULL;
+        return nullptr;
     }
     const lmsg_shape *shape = &signature->shapes[index];
     if (named) {

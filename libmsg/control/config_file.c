@@ -40,7 +40,7 @@ static const char *fault_of(lmsg_slice text) {
     }
     return memchr(text.data, '\0', text.length)
                ? "it holds zero bytes, so it is UTF-16 or not text; save it as UTF-8"
-               : NULL;
+               : nullptr;
 }
 
 /* Drops byte order marks that open a line, and ends each line, by LF, CRLF or CR, with a zero. */

@@ -159,7 +159,7 @@ static void write_everything(description *self) {
         {"types", LMSG_TABLE_TYPES, write_type},
     };
     for (size_t section = 0; section < LMSG_COUNT_OF(sections); section++) {
-        lmsg_items list = lmsg_registry_list(sections[section].table, (lmsg_slice){0});
+        lmsg_items list = lmsg_registry_list(sections[section].table, (lmsg_slice){});
         open_array(self->json, sections[section].key);
         for (size_t i = 0; i < list.count; i++) {
             sections[section].write(self, list.items[i]);
@@ -173,7 +173,7 @@ static void write_everything(description *self) {
     lmsg_buffer_append_char(self->json, ']');
 
     lmsg_command *fallback = lmsg_fallback_get();
-    lmsg_json_put_bool(self->json, "open_ended", fallback != NULL);
+    lmsg_json_put_bool(self->json, "open_ended", fallback != nullptr);
     lmsg_command_release(fallback);
 }
 

@@ -18,12 +18,12 @@ static lmsg_words_status read_words(lmsg_words *words, lmsg_script *script) {
 
 /* Who takes a command, held; null if nobody does. */
 static lmsg_command *find_taker(const lmsg_words *words, bool no_fallback) {
-    lmsg_command *fallback = no_fallback ? NULL : lmsg_fallback_get();
+    lmsg_command *fallback = no_fallback ? nullptr : lmsg_fallback_get();
     if (fallback && fallback->kind == LMSG_COMMAND_FIRST_FALLBACK) {
         return fallback;
     }
     lmsg_command *command =
-        words->count > 0 ? lmsg_registry_find(LMSG_TABLE_COMMANDS, words->items[0].text) : NULL;
+        words->count > 0 ? lmsg_registry_find(LMSG_TABLE_COMMANDS, words->items[0].text) : nullptr;
     if (!command && words->count > 0) {
         return fallback;
     }
@@ -41,7 +41,7 @@ bool lmsg_execute_is_listing(lmsg_slice text, bool packed, lmsg_words *words) {
     bool listing = text.length <= LONGEST_LISTING;
     while (listing && script.position < text.length) {
         lmsg_command *command =
-            read_words(words, &script) == LMSG_WORDS_OK ? find_taker(words, false) : NULL;
+            read_words(words, &script) == LMSG_WORDS_OK ? find_taker(words, false) : nullptr;
         listing = command && command->kind == LMSG_COMMAND_LISTING;
         lmsg_command_release(command);
     }
@@ -49,7 +49,7 @@ bool lmsg_execute_is_listing(lmsg_slice text, bool packed, lmsg_words *words) {
 }
 
 bool lmsg_execute_check(lmsg_slice line, size_t position, lmsg_buffer *error) {
-    lmsg_words words = {0};
+    lmsg_words words = {};
     lmsg_words_status status = LMSG_WORDS_OK;
     while (status == LMSG_WORDS_OK && position < line.length) {
         status = lmsg_words_read(&words, line, &position);
@@ -87,7 +87,7 @@ static void fail_unknown(lmsg_call *call) {
 }
 
 static void expand_alias(lmsg_call *call, bool no_fallback) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_buffer_append_text(&line, call->command->help);
     if (call->words.count > 1) {
         lmsg_buffer_append_char(&line, ' ');
@@ -116,7 +116,7 @@ static bool prepare(lmsg_call *call, lmsg_script *script) {
     lmsg_buffer_clear(&call->line);
     lmsg_command_release(call->command);
     call->command = find_taker(&call->words, script->no_fallback);
-    call->typed = (lmsg_slice){0};
+    call->typed = (lmsg_slice){};
 
     if (is_fallback(call->command) && !script->packed && start == 0 &&
         status != LMSG_WORDS_NO_MEMORY) {

@@ -2,7 +2,6 @@
 #ifndef LMSG_CONTROL_FRAMES_H
 #define LMSG_CONTROL_FRAMES_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Frames gone by. Unlike a tick that the game supplies, it never steps back. */

@@ -2,7 +2,6 @@
 #ifndef LMSG_CONTROL_LIFETIME_H
 #define LMSG_CONTROL_LIFETIME_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* In lmsg_start, before any client can connect. A budget of 0 means the default. */

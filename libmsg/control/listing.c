@@ -46,7 +46,7 @@ static void write_row(lmsg_slice row, const size_t *widths, lmsg_buffer *out) {
 }
 
 void lmsg_listing_finish(lmsg_listing *listing, lmsg_buffer *out) {
-    size_t widths[COLUMN_LIMIT] = {0};
+    size_t widths[COLUMN_LIMIT] = {};
     for (lmsg_slice rest = lmsg_buffer_slice(&listing->cells); rest.length > 0;) {
         measure_row(lmsg_slice_split(&rest, '\n'), widths);
     }

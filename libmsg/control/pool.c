@@ -41,7 +41,7 @@ static int add_slot(lmsg_pool *pool) {
     if (!lmsg_grow(&pool->slots, &pool->capacity, pool->count + 1, sizeof *pool->slots)) {
         return LMSG_ERROR_MEMORY;
     }
-    pool->slots[pool->count++] = (lmsg_slot){0};
+    pool->slots[pool->count++] = (lmsg_slot){};
     pool->first_free = (uint32_t)pool->count;
     return 0;
 }
@@ -49,7 +49,7 @@ static int add_slot(lmsg_pool *pool) {
 static void empty_slot(lmsg_pool *pool, lmsg_slot *slot) {
     pool->spare_bytes -= slot->capacity;
     lmsg_free(slot->message);
-    slot->message = NULL;
+    slot->message = nullptr;
     slot->capacity = 0;
 }
 
@@ -57,10 +57,10 @@ static bool enlarge_slot(lmsg_pool *pool, lmsg_slot *slot, size_t size) {
     /* Doubling lets texts of varied length settle soon. */
     const size_t capacity = LMSG_MAX(LMSG_MAX(size, SMALLEST_SLOT), 2 * (size_t)slot->capacity);
     empty_slot(pool, slot);
-    slot->message = lmsg_reallocate(NULL, capacity);
+    slot->message = lmsg_reallocate(nullptr, capacity);
     slot->capacity = slot->message ? (uint32_t)capacity : 0;
     pool->spare_bytes += slot->capacity;
-    return slot->message != NULL;
+    return slot->message != nullptr;
 }
 
 int lmsg_pool_make_room(lmsg_pool *pool, size_t size) {

@@ -7,7 +7,7 @@
 static LMSG_ALWAYS_INLINE int publish(lmsg_type *type, const lmsg_site *site, const void *message,
                                       bool sent) {
     uint64_t frame;
-    const bool heard = atomic_load_explicit(&type->listeners, memory_order_relaxed) != NULL;
+    const bool heard = atomic_load_explicit(&type->listeners, memory_order_relaxed) != nullptr;
     const int status = heard ? lmsg_bus_post(type, message, sent, &frame) : 0;
     /* A message that was refused leaves no record, or a replay would deliver it. */
     if (status != 0 || (site && !lmsg_site_is_enabled(site))) {
@@ -15,11 +15,11 @@ static LMSG_ALWAYS_INLINE int publish(lmsg_type *type, const lmsg_site *site, co
     }
     /* A type without strings then does not pay for their loops' registers. */
     if (type->schema.string_count > 0) {
-        lmsg_record_write(site, &type->schema, message, heard ? &frame : NULL);
+        lmsg_record_write(site, &type->schema, message, heard ? &frame : nullptr);
     } else {
         lmsg_schema_sizes sizes;
         lmsg_schema_measure_struct(&sizes, type->schema.size);
-        lmsg_record_write_measured(site, &sizes, message, heard ? &frame : NULL);
+        lmsg_record_write_measured(site, &sizes, message, heard ? &frame : nullptr);
     }
     return 0;
 }
@@ -33,7 +33,7 @@ int lmsg_publish_(lmsg_type_ *declared, const void *message, const char *file, u
 }
 
 int lmsg_publish_sent(lmsg_type *type, const void *message) {
-    return publish(type, lmsg_type_site(type, &type->sent_sources, NULL, 0), message, true);
+    return publish(type, lmsg_type_site(type, &type->sent_sources, nullptr, 0), message, true);
 }
 
 typedef struct plot {
@@ -68,10 +68,10 @@ static const lmsg_site *_Atomic *plot_site(lmsg_site_ *site) {
 /* Null if memory ran out. */
 static const lmsg_site *register_plot(lmsg_site_ *site) {
     const lmsg_type *type =
-        lmsg_plot_declare() == 0 ? atomic_load(lmsg_type_registered(&plot_declared)) : NULL;
+        lmsg_plot_declare() == 0 ? atomic_load(lmsg_type_registered(&plot_declared)) : nullptr;
     const lmsg_site *known = type ? lmsg_record_site("Plot", type->level, type->channel,
                                                      &type->schema, site->file, site->line)
-                                  : NULL;
+                                  : nullptr;
     if (known) {
         atomic_store_explicit(plot_site(site), known, memory_order_release);
         atomic_store_explicit((const _Atomic uint8_t *_Atomic *)(void *)&site->threshold,
@@ -91,6 +91,6 @@ void lmsg_plot_(lmsg_site_ *site, const char *name, double value) {
         lmsg_schema_sizes sizes;
         lmsg_schema_measure_struct(&sizes, sizeof(plot));
         lmsg_schema_measure_string(&sizes, name);
-        lmsg_record_write_measured(known, &sizes, &(plot){name, value}, NULL);
+        lmsg_record_write_measured(known, &sizes, &(plot){name, value}, nullptr);
     }
 }

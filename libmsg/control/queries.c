@@ -43,7 +43,7 @@ static lmsg_ticket *claim_for_libmsg(uint64_t now_ns, uint64_t *due_ns) {
         lmsg_ticket_claim(ticket);
         return ticket;
     }
-    return NULL;
+    return nullptr;
 }
 
 uint64_t lmsg_queries_step(uint64_t now_ns) {
@@ -57,7 +57,7 @@ uint64_t lmsg_queries_step(uint64_t now_ns) {
         return due_ns;
     }
 
-    lmsg_buffer json = {0};
+    lmsg_buffer json = {};
     bool asks = may_ask && ticket->asked_ns == 0;
     if (ticket->request.kind == LMSG_REQUEST_COMPLETE) {
         asks &= lmsg_catalog_complete(ticket->request.text, false, fresh, &json) !=
@@ -76,7 +76,7 @@ uint64_t lmsg_queries_step(uint64_t now_ns) {
 }
 
 static lmsg_ticket *claim_for_game(void) {
-    lmsg_ticket *claimed = NULL;
+    lmsg_ticket *claimed = nullptr;
     lmsg_mutex_lock(&lmsg_queues.lock);
     for (size_t i = 0; i < lmsg_queues.count && !claimed; i++) {
         const lmsg_queue *queue = lmsg_queues_next(&queries.next_for_game);
@@ -90,7 +90,7 @@ static lmsg_ticket *claim_for_game(void) {
 }
 
 static void refresh_all(void) {
-    lmsg_variables_refresh((lmsg_slice){0});
+    lmsg_variables_refresh((lmsg_slice){});
     const uint64_t now_ns = lmsg_clock_steady_ns();
     lmsg_mutex_lock(&lmsg_queues.lock);
     queries.refreshed_ns = now_ns;
@@ -100,7 +100,7 @@ static void refresh_all(void) {
 static void serve(lmsg_ticket *ticket) {
     const lmsg_slice text = ticket->request.text;
     if (ticket->request.kind == LMSG_REQUEST_COMPLETE) {
-        lmsg_buffer json = {0};
+        lmsg_buffer json = {};
         refresh_all();
         lmsg_catalog_complete(text, true, true, &json);
         lmsg_ticket_answer(ticket, &json);

@@ -35,7 +35,7 @@ lmsg_ticket *lmsg_queue_peek(const lmsg_queue *queue, const lmsg_lane *lane) {
     lmsg_ticket *ticket = lane->current;
     return ticket && ticket->state != LMSG_TICKET_CLAIMED && !lmsg_queue_is_held_back(queue)
                ? ticket
-               : NULL;
+               : nullptr;
 }
 
 void lmsg_ticket_claim(lmsg_ticket *ticket) {
@@ -57,7 +57,7 @@ lmsg_ticket *lmsg_queue_pop(lmsg_queue *queue, lmsg_lane *lane) {
     lmsg_ticket *ticket = lane->first;
     lane->first = ticket->next;
     if (!lane->first) {
-        lane->last = NULL;
+        lane->last = nullptr;
     }
     queue->weight -= ticket->weight;
     queue->untaken -= reply_size(ticket) + ticket->progress.length;
@@ -92,17 +92,17 @@ static void drop_mark(lmsg_ticket *ticket) {
     lmsg_ticket_release(ticket);
 }
 
-static void first_mark_reached(lmsg_mark *mark, uint64_t own_seq, uint64_t last_seq) {
+static void first_mark_reached(lmsg_mark *mark, uint64_t own_seq,
+                               [[maybe_unused]] uint64_t last_seq) {
     lmsg_ticket *ticket = (lmsg_ticket *)(void *)((char *)mark - offsetof(lmsg_ticket, first_mark));
-    (void)last_seq;
     ticket->reply.seq = own_seq;
     ticket->reply.end_seq = LMSG_MAX(ticket->reply.end_seq, own_seq);
     drop_mark(ticket);
 }
 
-static void last_mark_reached(lmsg_mark *mark, uint64_t own_seq, uint64_t last_seq) {
+static void last_mark_reached(lmsg_mark *mark, [[maybe_unused]] uint64_t own_seq,
+                              uint64_t last_seq) {
     lmsg_ticket *ticket = (lmsg_ticket *)(void *)((char *)mark - offsetof(lmsg_ticket, last_mark));
-    (void)own_seq;
     ticket->reply.end_seq = LMSG_MAX(ticket->reply.end_seq, last_seq);
     drop_mark(ticket);
 }
@@ -137,7 +137,7 @@ typedef struct ending {
 static lmsg_slice take_buffer(lmsg_buffer *to, lmsg_buffer *from) {
     if (from) {
         *to = *from;
-        *from = (lmsg_buffer){0};
+        *from = (lmsg_buffer){};
     }
     return lmsg_buffer_slice(to);
 }
@@ -159,7 +159,7 @@ static bool settle(lmsg_ticket *ticket, const ending *end) {
     lmsg_lane *lane = queue->commands.current == ticket ? &queue->commands : &queue->queries;
     lane->current = ticket->next;
     queue->untaken += reply_size(ticket);
-    ticket->queue = NULL;
+    ticket->queue = nullptr;
     ticket->state = LMSG_TICKET_ENDED;
     atomic_store_explicit(&ticket->ended, true, memory_order_relaxed);
     atomic_fetch_sub_explicit(&lmsg_queues.unfinished, 1, memory_order_relaxed);
@@ -184,7 +184,7 @@ static void conclude(lmsg_ticket *ticket, const ending *end) {
 }
 
 static ending ending_of(lmsg_call *call) {
-    const char *reason = call->outcome != LMSG_OUTCOME_OK ? lmsg_call_reason(call) : NULL;
+    const char *reason = call->outcome != LMSG_OUTCOME_OK ? lmsg_call_reason(call) : nullptr;
     return (ending){call->outcome, reason, &call->output, &call->error, &call->value, true};
 }
 
@@ -192,13 +192,13 @@ static ending ending_of(lmsg_call *call) {
 static void let_go(lmsg_ticket *ticket) {
     if (ticket->call) {
         lmsg_call_destroy(ticket->call);
-        ticket->call = NULL;
+        ticket->call = nullptr;
     }
     lmsg_ticket_release(ticket);
 }
 
 void lmsg_ticket_end(lmsg_ticket *ticket, lmsg_outcome outcome, const char *reason) {
-    ending end = ticket->call ? ending_of(ticket->call) : (ending){0};
+    ending end = ticket->call ? ending_of(ticket->call) : (ending){};
     if (reason) {
         end.outcome = outcome;
         end.reason = reason;

@@ -43,7 +43,7 @@ typedef struct lmsg_ticket {
     bool refreshed;    /* the game has done its part of a query */
 
     lmsg_buffer output, error, value; /* behind the reply */
-    _Alignas(max_align_t) char bytes[];
+    alignas(max_align_t) char bytes[];
 } lmsg_ticket;
 
 /* Tickets in order: those that have ended, the current one, and new ones. */

@@ -11,7 +11,7 @@ enum {
 
 int lmsg_refuse(int error, const char *action, const char *name, lmsg_buffer *cause) {
     if (error != 0) {
-        lmsg_buffer text = {0};
+        lmsg_buffer text = {};
         lmsg_buffer_printf(&text, "cannot %s \"%s\": %s", action, name ? name : "",
                            cause->length > 0 ? lmsg_buffer_text(cause) : lmsg_error_text(error));
         if (!text.failed) {

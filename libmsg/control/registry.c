@@ -175,5 +175,5 @@ void lmsg_items_free(lmsg_items *list) {
         lmsg_item_release(list->items[i]);
     }
     lmsg_free(list->items);
-    *list = (lmsg_items){0};
+    *list = (lmsg_items){};
 }

@@ -22,7 +22,7 @@ static bool submitted; /* since the last step */
 lmsg_queue *lmsg_queue_open(uint32_t client) {
     lmsg_queue *queue = lmsg_allocate(sizeof *queue);
     if (!queue) {
-        return NULL;
+        return nullptr;
     }
     queue->client = client;
     queue->weight = QUEUE_WEIGHT;
@@ -32,7 +32,7 @@ lmsg_queue *lmsg_queue_open(uint32_t client) {
         lmsg_queues.items[lmsg_queues.count++] = queue;
     } else {
         lmsg_free(queue);
-        queue = NULL;
+        queue = nullptr;
     }
     lmsg_mutex_unlock(&lmsg_queues.lock);
     return queue;
@@ -40,7 +40,7 @@ lmsg_queue *lmsg_queue_open(uint32_t client) {
 
 static lmsg_lane *choose_lane(void *user) {
     lmsg_lane *lane = user;
-    return lane->current ? lane : NULL;
+    return lane->current ? lane : nullptr;
 }
 
 /* Holds the queue back while it counts, so that the count is exact and no command runs after an
@@ -92,7 +92,7 @@ static lmsg_ticket *create_ticket(const lmsg_request *request) {
     const size_t size = sizeof(lmsg_ticket) + request->tag.length + request->text.length + 1;
     lmsg_ticket *ticket = lmsg_allocate(size);
     if (!ticket) {
-        return NULL;
+        return nullptr;
     }
     char *text = ticket->bytes + request->tag.length;
     if (request->tag.length > 0) {
@@ -157,7 +157,7 @@ static lmsg_ticket *take_from(lmsg_queue *queue, lmsg_lane *lane) {
     lmsg_ticket *ticket = lane->first;
     const bool ready = ticket && ticket->state == LMSG_TICKET_ENDED && !has_progress(ticket) &&
                        atomic_load_explicit(&ticket->marks, memory_order_relaxed) == 0;
-    return ready ? lmsg_queue_pop(queue, lane) : NULL;
+    return ready ? lmsg_queue_pop(queue, lane) : nullptr;
 }
 
 /* Unlocks after taking from a queue, and has its commands go on if that made room. */
@@ -172,7 +172,7 @@ static void end_taking(const lmsg_queue *queue, bool was_held_back) {
 
 lmsg_reply *lmsg_queue_take_reply(lmsg_queue *queue) {
     if (lmsg_queue_is_idle(queue)) {
-        return NULL;
+        return nullptr;
     }
     lmsg_mutex_lock(&lmsg_queues.lock);
     const bool was_held_back = lmsg_queue_is_held_back(queue);
@@ -181,7 +181,7 @@ lmsg_reply *lmsg_queue_take_reply(lmsg_queue *queue) {
         ticket = take_from(queue, &queue->queries);
     }
     end_taking(queue, was_held_back);
-    return ticket ? &ticket->reply : NULL;
+    return ticket ? &ticket->reply : nullptr;
 }
 
 void lmsg_reply_free(lmsg_reply *reply) {
@@ -199,7 +199,7 @@ bool lmsg_queue_take_progress(lmsg_queue *queue, lmsg_buffer *lines, lmsg_slice 
     lmsg_buffer progress = ticket->progress;
     const uint64_t dropped = ticket->progress_dropped;
     queue->untaken -= progress.length;
-    ticket->progress = (lmsg_buffer){0};
+    ticket->progress = (lmsg_buffer){};
     ticket->progress_dropped = 0;
     end_taking(queue, was_held_back);
 

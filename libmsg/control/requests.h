@@ -86,6 +86,6 @@ bool lmsg_queue_take_progress(lmsg_queue *queue, lmsg_buffer *lines, lmsg_slice 
  * once more after the last queue is closed. Returns the milliseconds after which it must be called
  * again even if nothing wakes the loop: 0 for at once, or LMSG_NO_TIMEOUT. */
 uint32_t lmsg_requests_step(void);
-#define LMSG_NO_TIMEOUT UINT32_MAX
+constexpr uint32_t LMSG_NO_TIMEOUT = UINT32_MAX;
 
 #endif

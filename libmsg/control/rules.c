@@ -99,7 +99,7 @@ static const char *settle_type(lmsg_shape *shape, const rule_parts *parts, size_
         kind = kind == 0 && parts->names.length > 0 ? LMSG_SIGNED_ + sizeof(int32_t) : kind;
         shape->type = element_of(kind);
         shape->type.count = (uint32_t)LMSG_MAX(parts->count, 1);
-        return NULL;
+        return nullptr;
     }
     if (kind == 0) {
         return "is of a kind that the compiler cannot tell; name it in the rules, as in \"float\"";
@@ -108,8 +108,8 @@ static const char *settle_type(lmsg_shape *shape, const rule_parts *parts, size_
         return "is larger than 1 MiB";
     }
     if (kind == LMSG_CHARS_ || (kind == LMSG_STRING_ && known == LMSG_CHARS_)) {
-        shape->type = (lmsg_value_type){LMSG_VALUE_CHARS, (uint32_t)size, 1, 0, NULL};
-        return NULL;
+        shape->type = (lmsg_value_type){LMSG_VALUE_CHARS, (uint32_t)size, 1, 0, nullptr};
+        return nullptr;
     }
     if ((kind == LMSG_STRING_) != (known == LMSG_STRING_)) {
         return "is a string if, and only if, it is a char array or a char pointer";
@@ -118,7 +118,7 @@ static const char *settle_type(lmsg_shape *shape, const rule_parts *parts, size_
     shape->type.count = (uint32_t)(size / shape->type.size);
     const bool fits = lmsg_value_size(&shape->type) == size &&
                       (parts->count == 0 || parts->count == shape->type.count);
-    return fits ? NULL : "does not have the size of the kind that its rules name";
+    return fits ? nullptr : "does not have the size of the kind that its rules name";
 }
 
 static int read_members(lmsg_shape *shape, lmsg_slice names, lmsg_buffer *error) {
@@ -186,7 +186,7 @@ int lmsg_shape_init(lmsg_shape *shape, lmsg_slice name, lmsg_slice rules, const 
     if (!lmsg_value_name_is_valid(shape->name)) {
         return lmsg_invalid(error, name, "is no name; " LMSG_NAME_ADVICE);
     }
-    rule_parts parts = {0};
+    rule_parts parts = {};
     int status = split_rules(shape, rules, &parts, error);
     if (status != 0) {
         return status;
@@ -211,5 +211,5 @@ void lmsg_shape_free(lmsg_shape *shape) {
     lmsg_free(shape->help);
     lmsg_free(shape->preset);
     lmsg_free(shape->member_storage);
-    *shape = (lmsg_shape){0};
+    *shape = (lmsg_shape){};
 }

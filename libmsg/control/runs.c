@@ -67,7 +67,7 @@ static bool begin_line(run *self) {
             add_error(self, "out of memory");
         }
     }
-    return self->call != NULL;
+    return self->call != nullptr;
 }
 
 static void end_line(run *self) {
@@ -76,7 +76,7 @@ static void end_line(run *self) {
         add_error(self, lmsg_call_reason(self->call));
     }
     lmsg_call_destroy(self->call);
-    self->call = NULL;
+    self->call = nullptr;
 }
 
 /* Runs until it must wait. True at the end. */
@@ -130,7 +130,7 @@ static int conclude(run *self) {
     *link = self->next;
 
     const char *output = lmsg_buffer_text(&self->output);
-    const char *error = self->failed ? lmsg_buffer_text(&self->errors) : NULL;
+    const char *error = self->failed ? lmsg_buffer_text(&self->errors) : nullptr;
     if (self->output.failed || self->errors.failed) {
         error = "out of memory";
     }
@@ -171,7 +171,7 @@ static int start(lmsg_buffer *text, const char *path, lmsg_replied *replied, voi
         report(replied, user, "", too_deep_reason);
         return LMSG_ERROR_FAILED;
     }
-    run *self = text->failed ? NULL : lmsg_allocate(sizeof *self);
+    run *self = text->failed ? nullptr : lmsg_allocate(sizeof *self);
     if (!self || (path && !(self->path = lmsg_slice_copy(lmsg_slice_of(path))))) {
         lmsg_free(self);
         lmsg_buffer_free(text);
@@ -193,18 +193,18 @@ int lmsg_run(const char *line, lmsg_replied *replied, void *user) {
     if (lmsg_log_forked) {
         return LMSG_ERROR_STATE;
     }
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     lmsg_buffer_append_slice(&text, lmsg_slice_of(line));
     lmsg_buffer_append_char(&text, '\0');
-    return start(&text, NULL, replied, user);
+    return start(&text, nullptr, replied, user);
 }
 
 int lmsg_run_file(const char *path, lmsg_replied *replied, void *user) {
     if (lmsg_log_forked) {
         return LMSG_ERROR_STATE;
     }
-    lmsg_buffer text = {0};
-    lmsg_buffer error = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer error = {};
     const int status = lmsg_config_file_read(path ? path : "", &text, &error);
     if (status == 0) {
         return start(&text, path, replied, user);
@@ -219,8 +219,8 @@ int lmsg_run_file(const char *path, lmsg_replied *replied, void *user) {
 void lmsg_run_forget(lmsg_replied *replied, void *user) {
     for (run *self = runs; self; self = self->next) {
         if (self->replied == replied && self->user == user) {
-            self->replied = NULL;
-            self->user = NULL;
+            self->replied = nullptr;
+            self->user = nullptr;
         }
     }
 }

@@ -28,7 +28,7 @@ static void progressed(lmsg_call *call, lmsg_slice line) {
 
 static void finished(lmsg_call *call) {
     if (lmsg_call_is_over(call)) {
-        lmsg_ticket_end(call->owner, LMSG_OUTCOME_OK, NULL);
+        lmsg_ticket_end(call->owner, LMSG_OUTCOME_OK, nullptr);
         lmsg_log_wake();
     } else {
         lmsg_ticket_park(call->owner);
@@ -44,7 +44,7 @@ static bool begin(lmsg_ticket *ticket) {
     static const lmsg_caller client = {progressed, finished};
     const lmsg_request *request = &ticket->request;
     if (request->kind == LMSG_REQUEST_TURN) {
-        lmsg_ticket_end(ticket, LMSG_OUTCOME_OK, NULL);
+        lmsg_ticket_end(ticket, LMSG_OUTCOME_OK, nullptr);
     } else if (request->has_deadline && is_overdue(request, lmsg_clock_steady_ns())) {
         lmsg_ticket_end(ticket, LMSG_OUTCOME_LATE, "not run: its deadline has passed");
     } else if (request->has_frame && lmsg_current_frame() > request->at_frame) {
@@ -73,12 +73,12 @@ static void run(lmsg_ticket *ticket, bool on_game_thread) {
          i++) {
         step = lmsg_execute_next(ticket->call, on_game_thread);
     }
-    running_here = NULL;
+    running_here = nullptr;
     if (lmsg_log_forked || step == LMSG_STEP_DEFERRED) {
         return;
     }
     if (step == LMSG_STEP_OVER) {
-        lmsg_ticket_end(ticket, LMSG_OUTCOME_OK, NULL);
+        lmsg_ticket_end(ticket, LMSG_OUTCOME_OK, nullptr);
     } else {
         lmsg_ticket_park(ticket);
     }
@@ -101,7 +101,7 @@ static bool is_ready(const lmsg_ticket *ticket, bool in_budget, uint64_t serial_
 }
 
 static lmsg_ticket *claim_next(bool in_budget, uint64_t *serial_limit) {
-    lmsg_ticket *claimed = NULL;
+    lmsg_ticket *claimed = nullptr;
     lmsg_mutex_lock(&lmsg_queues.lock);
     *serial_limit = LMSG_MIN(*serial_limit, lmsg_queues.next_serial);
     for (size_t i = 0; i < lmsg_queues.count && !claimed && !lmsg_queues.stopped; i++) {
@@ -141,7 +141,7 @@ void lmsg_schedule_serve(uint64_t until_ns) {
 /* Claims a ticket that needs no game, or else lowers *due_ns to the next deadline. */
 static lmsg_ticket *claim_assisted(uint64_t now_ns, uint64_t *due_ns, bool *stopped) {
     static size_t next;
-    lmsg_ticket *claimed = NULL;
+    lmsg_ticket *claimed = nullptr;
     lmsg_mutex_lock(&lmsg_queues.lock);
     *stopped = lmsg_queues.stopped;
     for (size_t i = 0; i < lmsg_queues.count && !claimed; i++) {
@@ -188,14 +188,13 @@ void lmsg_schedule_start(void) {
     set_stopped(false);
 }
 
-static lmsg_lane *choose_any(void *user) {
-    (void)user;
+static lmsg_lane *choose_any(void *) {
     for (size_t i = 0; i < lmsg_queues.count; i++) {
         if (lmsg_queues.items[i]->commands.current) {
             return &lmsg_queues.items[i]->commands;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void lmsg_schedule_stop(void) {
@@ -210,7 +209,7 @@ void lmsg_schedule_stop(void) {
             lmsg_thread_yield();
         }
     }
-    lmsg_queues_abort(choose_any, NULL, not_run_stopping,
+    lmsg_queues_abort(choose_any, nullptr, not_run_stopping,
                       "the game stopped before the command finished");
 }
 

@@ -2,7 +2,6 @@
 #ifndef LMSG_CONTROL_SCHEDULE_H
 #define LMSG_CONTROL_SCHEDULE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The game's thread. Gives the clients a command each in turn until the steady clock reaches

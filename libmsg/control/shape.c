@@ -22,7 +22,7 @@ const lmsg_value_member *lmsg_shape_member(const lmsg_shape *shape, const void *
             return &shape->type.members[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Compares two elements. A NaN is in no order with anything, so it is outside every range. */
@@ -59,7 +59,7 @@ bool lmsg_shape_parse(const lmsg_shape *shape, lmsg_slice text, bool named_only,
     if (shape->may_fill && text.length >= shape->type.size) {
         return fill_array(shape, text, value, error);
     }
-    if (!lmsg_value_parse(&shape->type, text, value, NULL)) {
+    if (!lmsg_value_parse(&shape->type, text, value, nullptr)) {
         lmsg_buffer_printf(error, "%s: ", shape->name);
         return lmsg_value_parse(&shape->type, text, value, error);
     }

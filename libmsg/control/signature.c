@@ -35,7 +35,7 @@ static int read_preset(lmsg_shape *shape, lmsg_slice preset, lmsg_buffer *error)
 
 static int read_argument(lmsg_shape *shape, lmsg_slice whole, bool is_last, lmsg_buffer *error) {
     lmsg_slice text = whole;
-    lmsg_slice preset = {0};
+    lmsg_slice preset = {};
     shape->optional = lmsg_slice_starts_with(text, LMSG_SLICE("["));
     if (shape->optional && !unwrap(&text, &preset)) {
         return lmsg_invalid(error, whole, "should read [NAME:RULES] or [NAME:RULES]=DEFAULT");
@@ -73,7 +73,7 @@ static int read_arguments(lmsg_signature *signature, const lmsg_words *words, lm
 
 int lmsg_signature_read(lmsg_signature *signature, const char *arguments, lmsg_buffer *error) {
     const lmsg_slice text = lmsg_slice_of(arguments);
-    lmsg_words words = {0};
+    lmsg_words words = {};
     size_t position = 0;
     const lmsg_words_status read = lmsg_words_read(&words, text, &position);
     int status;
@@ -177,7 +177,7 @@ bool lmsg_signature_fill(const lmsg_signature *signature, const lmsg_word *words
             return false;
         }
         filling->texts[index] = named ? lmsg_word_value(word).data : word->text.data;
-        filling->rest = signature->shapes[index].rest && !named ? word : NULL;
+        filling->rest = signature->shapes[index].rest && !named ? word : nullptr;
     }
     return true;
 }

@@ -83,8 +83,7 @@ static lmsg_type *intern(lmsg_type *fresh) {
     return type;
 }
 
-static bool always(const lmsg_item *older) {
-    (void)older;
+static bool always(const lmsg_item *) {
     return true;
 }
 
@@ -108,7 +107,7 @@ static int declare(lmsg_type_ *declared, lmsg_buffer *error) {
         return LMSG_ERROR_MEMORY;
     }
     int status = copy_declaration(fresh, declared, error);
-    lmsg_type *type = status == 0 ? intern(fresh) : NULL;
+    lmsg_type *type = status == 0 ? intern(fresh) : nullptr;
     if (type != fresh) {
         destroy(&fresh->item);
     }
@@ -122,7 +121,7 @@ int lmsg_type_declare_own(lmsg_type_ *declared) {
     if (atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire)) {
         return 0;
     }
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     const int status = declare(declared, &error);
     lmsg_buffer_free(&error);
     return status;
@@ -142,7 +141,7 @@ int lmsg_declare_(lmsg_type_ *declared) {
     if (lmsg_log_forked) {
         return LMSG_ERROR_STATE;
     }
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     int status = LMSG_ERROR_INVALID;
     if (is_reserved(declared->name)) {
         lmsg_buffer_append_text(&error, "Log, Command, Dropped and Plot are libmsg's own");
@@ -173,7 +172,7 @@ const lmsg_site *lmsg_type_add_source(lmsg_type *type, const void **sources, con
     lmsg_source *_Atomic *link = lmsg_type_sources(sources);
     lmsg_registry_lock();
     lmsg_source *source =
-        site && !lmsg_source_find(&link, file, line) ? lmsg_allocate(sizeof *source) : NULL;
+        site && !lmsg_source_find(&link, file, line) ? lmsg_allocate(sizeof *source) : nullptr;
     if (source) {
         *source = (lmsg_source){
             .file = (uintptr_t)file, .line = line, .site = site, .next_of_type = type->all_sources};

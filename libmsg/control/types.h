@@ -69,7 +69,7 @@ static inline lmsg_type *lmsg_type_of(lmsg_type_ *declared, int *error) {
     }
     *error = lmsg_type_declare_late(declared);
     return *error == 0 ? atomic_load_explicit(lmsg_type_registered(declared), memory_order_acquire)
-                       : NULL;
+                       : nullptr;
 }
 
 /* Null if the tree at *link has no such source, and then *link is where it belongs. */

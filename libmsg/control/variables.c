@@ -54,8 +54,8 @@ int lmsg_bind_(const char *name, void *address, size_t size, size_t kind, const 
     if (lmsg_log_forked) {
         return LMSG_ERROR_STATE;
     }
-    lmsg_buffer error = {0};
-    lmsg_variable *variable = address ? lmsg_allocate(sizeof *variable) : NULL;
+    lmsg_buffer error = {};
+    lmsg_variable *variable = address ? lmsg_allocate(sizeof *variable) : nullptr;
     if (!variable) {
         return lmsg_refuse(address ? LMSG_ERROR_MEMORY : LMSG_ERROR_INVALID, "bind", name, &error);
     }
@@ -102,9 +102,8 @@ int lmsg_variable_define(lmsg_slice name, lmsg_slice rules, lmsg_slice value, lm
     return add(variable, status);
 }
 
-static void look(lmsg_item *item, void *user) {
+static void look(lmsg_item *item, void *) {
     lmsg_variable *variable = (lmsg_variable *)item;
-    (void)user;
     if (variable->address && !item->removed) {
         memcpy(variable->seen, variable->address, size_of(variable));
     }
@@ -114,7 +113,7 @@ bool lmsg_variable_read(lmsg_variable *variable, bool live, lmsg_buffer *value) 
     lmsg_buffer_clear(value);
     lmsg_registry_lock();
     if (live) {
-        look(&variable->item, NULL);
+        look(&variable->item, nullptr);
     }
     lmsg_buffer_append(value, variable->seen, size_of(variable));
     lmsg_registry_unlock();
@@ -123,13 +122,13 @@ bool lmsg_variable_read(lmsg_variable *variable, bool live, lmsg_buffer *value) 
 
 void lmsg_variables_refresh(lmsg_slice names) {
     if (names.length == 0) {
-        lmsg_registry_each(LMSG_TABLE_VARIABLES, look, NULL);
+        lmsg_registry_each(LMSG_TABLE_VARIABLES, look, nullptr);
     }
     while (names.length > 0) {
         lmsg_item *item = lmsg_registry_find(LMSG_TABLE_VARIABLES, lmsg_slice_split(&names, '\0'));
         if (item) {
             lmsg_registry_lock();
-            look(item, NULL);
+            look(item, nullptr);
             lmsg_registry_unlock();
         }
         lmsg_item_release(item);
@@ -148,7 +147,7 @@ bool lmsg_variable_is_default(const lmsg_variable *variable, const void *value) 
 
 void lmsg_variable_write(lmsg_variable *variable, const void *value) {
     lmsg_registry_lock();
-    look(&variable->item, NULL);
+    look(&variable->item, nullptr);
     const bool changes =
         !variable->item.removed && !are_equal(&variable->shape.type, variable->seen, value);
     if (changes) {

@@ -33,7 +33,7 @@ bool lmsg_variable_is_default(const lmsg_variable *variable, const void *value);
 void lmsg_variables_refresh(lmsg_slice names);
 
 static inline void lmsg_variable_release(lmsg_variable *variable) {
-    lmsg_item_release(variable ? &variable->item : NULL);
+    lmsg_item_release(variable ? &variable->item : nullptr);
 }
 
 #endif

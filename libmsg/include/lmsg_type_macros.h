@@ -116,7 +116,7 @@ template <> struct lmsg_kind_<const char *> : lmsg_kind_<char *> {};
 #define LMSG_FUNCTION_CAST_(type, function) ((type)(function))
 /* By address, since copying a struct that has just been filled stalls the processor. */
 #define LMSG_REFERENCE_(Type) const Type *
-#define LMSG_REFER_(Type, ...) _Generic((__VA_ARGS__), Type : &(__VA_ARGS__))
+#define LMSG_REFER_(Type, ...) _Generic((__VA_ARGS__), Type: &(__VA_ARGS__))
 #define LMSG_REFERRED_(reference) (reference)
 #define LMSG_ASSERT_PLAIN_(Type) \
     _Static_assert(_Alignof(Type) <= 16, "a message must be aligned to 16 bytes at most")
@@ -127,11 +127,13 @@ template <> struct lmsg_kind_<const char *> : lmsg_kind_<char *> {};
     (LMSG_KIND_(object) * sizeof(char[LMSG_KIND_(object) != 0 ? 1 : -1]))
 
 #define LMSG_MEMBER_(member) LMSG_CAST_(lmsg_struct_ *, LMSG_NULL_)->member
-#define LMSG_FIELD_(member, kind_of, rules, help)                                           \
-    {                                                                                       \
-#member, rules, help, offsetof(lmsg_struct_, member), sizeof(LMSG_MEMBER_(member)), \
-            kind_of(LMSG_MEMBER_(member))                                                   \
-    }
+#define LMSG_FIELD_(member, kind_of, rules, help) \
+    {#member,                                     \
+     rules,                                       \
+     help,                                        \
+     offsetof(lmsg_struct_, member),              \
+     sizeof(LMSG_MEMBER_(member)),                \
+     kind_of(LMSG_MEMBER_(member))}
 
 #ifdef __GNUC__
 #define LMSG_INLINE_ __attribute__((unused)) static inline

@@ -31,7 +31,7 @@ static void fit_name(char name[LMSG_NAME_LIMIT + 1], lmsg_slice wanted) {
 }
 
 static void choose_name(lmsg_identity *identity, const char *wanted) {
-    lmsg_buffer program = {0};
+    lmsg_buffer program = {};
     lmsg_program_name(&program);
     fit_name(identity->name, wanted ? lmsg_slice_of(wanted) : lmsg_buffer_slice(&program));
     lmsg_buffer_free(&program);
@@ -43,22 +43,22 @@ static void choose_name(lmsg_identity *identity, const char *wanted) {
 }
 
 int lmsg_identity_create(lmsg_identity *identity, const char *name, const char *folder) {
-    *identity = (lmsg_identity){0};
+    *identity = (lmsg_identity){};
     uint64_t random = 0;
-    if (uv_random(NULL, NULL, &random, sizeof random, 0, NULL) != 0) {
+    if (uv_random(nullptr, nullptr, &random, sizeof random, 0, nullptr) != 0) {
         return LMSG_ERROR_SYSTEM;
     }
     snprintf(identity->run, sizeof identity->run, "%016" PRIx64, random);
     choose_name(identity, name);
 
-    lmsg_buffer path = {0};
-    lmsg_buffer cause = {0};
+    lmsg_buffer path = {};
+    lmsg_buffer cause = {};
     int result = 0;
     if (lmsg_runtime_folder(folder, true, &path, &cause) != 0) {
         lmsg_log_lack("%s; this run has no recorder and msgcon will not find it. Set LMSG_DIR to a "
                       "folder of your own",
                       lmsg_buffer_text(&cause));
-    } else if ((identity->folder = lmsg_slice_copy(lmsg_buffer_slice(&path))) == NULL) {
+    } else if ((identity->folder = lmsg_slice_copy(lmsg_buffer_slice(&path))) == nullptr) {
         result = LMSG_ERROR_MEMORY;
     }
     lmsg_buffer_free(&path);

@@ -139,7 +139,7 @@ static bool open_loop(lmsg_service *service) {
     if (!lmsg_descriptors_are_spare() || uv_loop_init(&service->loop) != 0) {
         return false;
     }
-    if (uv_async_init(&service->loop, &service->wake, NULL) != 0) {
+    if (uv_async_init(&service->loop, &service->wake, nullptr) != 0) {
         uv_loop_close(&service->loop);
         return false;
     }
@@ -148,8 +148,8 @@ static bool open_loop(lmsg_service *service) {
 }
 
 static void close_loop(lmsg_service *service) {
-    uv_close((uv_handle_t *)&service->wake, NULL);
-    uv_close((uv_handle_t *)&service->timer, NULL);
+    uv_close((uv_handle_t *)&service->wake, nullptr);
+    uv_close((uv_handle_t *)&service->timer, nullptr);
     uv_run(&service->loop, UV_RUN_NOWAIT);
     uv_loop_close(&service->loop);
 }
@@ -164,8 +164,8 @@ static lmsg_server *open_server(lmsg_service *service, const lmsg_config *config
     const lmsg_server_settings settings = {
         .name = service->identity.name,
         .run = service->identity.run,
-        .stem = has_stem ? stem.text : NULL,
-        .address = has_stem ? lmsg_buffer_text(&service->address) : NULL,
+        .stem = has_stem ? stem.text : nullptr,
+        .address = has_stem ? lmsg_buffer_text(&service->address) : nullptr,
         .listen = config->listen,
         .token = config->token,
         .file = config->file,
@@ -173,7 +173,7 @@ static lmsg_server *open_server(lmsg_service *service, const lmsg_config *config
         .file_rotate_keep = config->file_rotate_keep,
     };
     return service->address.failed
-               ? NULL
+               ? nullptr
                : lmsg_server_open(&service->loop, lmsg_pump_history(service->pump), &settings);
 }
 
@@ -201,12 +201,12 @@ static int open_parts(lmsg_service *service, const lmsg_config *config) {
         lmsg_prune_if_overdue(identity->folder);
     }
     if (!lmsg_recorder_open(&service->recorder, identity->folder, identity->name, identity->run) ||
-        (service->pump = lmsg_pump_create(&service->recorder)) == NULL) {
+        (service->pump = lmsg_pump_create(&service->recorder)) == nullptr) {
         return LMSG_ERROR_MEMORY;
     }
     lmsg_mutex_lock(&service->starting);
     service->thread = lmsg_thread_start(run_thread, service);
-    service->server = service->thread ? open_server(service, config) : NULL;
+    service->server = service->thread ? open_server(service, config) : nullptr;
     if (service->server) {
         go_live(service);
     }
@@ -244,8 +244,8 @@ void lmsg_service_stop(lmsg_service *service, bool crashed) {
     if (service->pruner) {
         lmsg_thread_join(service->pruner);
     }
-    lmsg_alerts_connect(NULL);
-    lmsg_sites_mirror(NULL);
+    lmsg_alerts_connect(nullptr);
+    lmsg_sites_mirror(nullptr);
     lmsg_writer_leave();
     close_loop(service);
     if (service->server) {

@@ -37,7 +37,7 @@ static void after_fork(bool in_child) {
     }
     lmsg_control_after_fork();
     if (in_child) {
-        lmsg_log_forked = service != NULL;
+        lmsg_log_forked = service != nullptr;
         lmsg_alerts_after_fork();
         lmsg_writer_leave();
     }
@@ -46,11 +46,11 @@ static void after_fork(bool in_child) {
 
 static const char *setting(const char *variable, const char *configured, lmsg_buffer *storage) {
     const char *value = lmsg_environment(variable, storage);
-    return value ? value : configured && *configured ? configured : NULL;
+    return value ? value : configured && *configured ? configured : nullptr;
 }
 
 static void configure_levels(const char *list) {
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     if (!lmsg_channels_configure(lmsg_slice_of(list), &error)) {
         lmsg_log_lack("the levels \"%s\" are ignored: %s", list, lmsg_buffer_text(&error));
     }
@@ -58,15 +58,15 @@ static void configure_levels(const char *list) {
 }
 
 static int start(lmsg_config config) {
-    lmsg_buffer storage[6] = {{0}};
+    lmsg_buffer storage[6] = {};
     config.name = setting("LMSG_NAME", config.name, &storage[0]);
     config.token = setting("LMSG_TOKEN", config.token, &storage[1]);
     config.folder = setting("LMSG_DIR", config.folder, &storage[2]);
     config.file = setting("LMSG_FILE", config.file, &storage[3]);
     configure_levels(setting("LMSG_LEVEL", config.level, &storage[4]));
-    lmsg_buffer listen = {0};
+    lmsg_buffer listen = {};
     lmsg_buffer_printf(&listen, "%s,%s", config.listen ? config.listen : "",
-                       lmsg_slice_of(setting("LMSG_LISTEN", NULL, &storage[5])).data);
+                       lmsg_slice_of(setting("LMSG_LISTEN", nullptr, &storage[5])).data);
     config.listen = lmsg_buffer_text(&listen);
 
     lmsg_control_start(config.frame_budget_us);
@@ -92,7 +92,7 @@ int lmsg_start(const lmsg_config *config) {
         lmsg_at_fork(before_fork, after_fork);
         lmsg_at_exit(lmsg_stop);
     }
-    const int error = service ? LMSG_ERROR_STATE : start(config ? *config : (lmsg_config){0});
+    const int error = service ? LMSG_ERROR_STATE : start(config ? *config : (lmsg_config){});
     lmsg_mutex_unlock(&lock);
     return error;
 }
@@ -106,7 +106,7 @@ static void stop(bool crashed) {
     if (service) {
         lmsg_control_stop();
         lmsg_service_stop(service, crashed);
-        service = NULL;
+        service = nullptr;
     }
     lmsg_mutex_unlock(&lock);
 }

@@ -30,7 +30,7 @@ static _Atomic uint32_t *enter(void) {
 
 static void leave(_Atomic uint32_t *count) {
     atomic_fetch_sub(count, 1);
-    entered = NULL;
+    entered = nullptr;
 }
 
 void lmsg_alerts_connect(const lmsg_alert_target *target) {
@@ -47,7 +47,7 @@ void lmsg_alerts_connect(const lmsg_alert_target *target) {
 }
 
 void lmsg_alerts_after_fork(void) {
-    atomic_store(&connected, NULL);
+    atomic_store(&connected, nullptr);
     atomic_store(&users[0], 0);
     atomic_store(&users[1], 0);
 }
@@ -81,7 +81,7 @@ void lmsg_log_drop(void) {
 }
 
 void lmsg_log_lack(const char *format, ...) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     va_list arguments;
     va_start(arguments, format);
     lmsg_buffer_vprintf(&text, format, arguments);
@@ -101,7 +101,7 @@ void lmsg_alerts_print_lacks(void) {
     }
     lmsg_mutex_lock(&lmsg_alerts_lock);
     lmsg_buffer taken = lacks;
-    lacks = (lmsg_buffer){0};
+    lacks = (lmsg_buffer){};
     atomic_store(&any_lacks, false);
     lmsg_mutex_unlock(&lmsg_alerts_lock);
     lmsg_standard_error_write(lmsg_buffer_slice(&taken));

@@ -11,10 +11,10 @@
 
 static LMSG_NOINLINE const lmsg_site *register_call(lmsg_site_ *here) {
     if (lmsg_log_forked) {
-        return NULL;
+        return nullptr;
     }
     const int game_errno = errno;
-    lmsg_buffer source = {0};
+    lmsg_buffer source = {};
     lmsg_site_append_source(&source, here->file, here->line);
     const lmsg_definition definition = {
         .kind = LMSG_SITE_PRINTF,
@@ -25,7 +25,7 @@ static LMSG_NOINLINE const lmsg_site *register_call(lmsg_site_ *here) {
         .detail = lmsg_slice_of(here->format),
     };
     const lmsg_site *site =
-        source.failed ? NULL : lmsg_site_register_call(&definition, here->argument_count);
+        source.failed ? nullptr : lmsg_site_register_call(&definition, here->argument_count);
     if (site) {
         atomic_store_explicit(AS_ATOMIC(here->registered), site, memory_order_release);
         atomic_store_explicit(AS_ATOMIC(here->threshold), (const void *)(uintptr_t)site->threshold,

@@ -58,7 +58,7 @@ static LMSG_NOINLINE lmsg_channel *add(lmsg_channel *_Atomic *bucket, lmsg_slice
     lmsg_channel *channel = search(bucket, name);
     if (!channel &&
         lmsg_grow(&channels, &channel_capacity, channel_count + 1, sizeof(lmsg_channel *)) &&
-        (channel = lmsg_allocate(sizeof *channel + name.length + 1)) != NULL) {
+        (channel = lmsg_allocate(sizeof *channel + name.length + 1)) != nullptr) {
         channel->name = (lmsg_slice){memcpy(channel + 1, name.data, name.length), name.length};
         channel->threshold = level_by_rules(name);
         channel->next_in_bucket = atomic_load(bucket);
@@ -78,7 +78,7 @@ lmsg_channel *lmsg_channel_find(lmsg_slice name) {
 
 const _Atomic uint8_t *lmsg_channel_threshold(lmsg_slice name) {
     const lmsg_channel *channel = lmsg_channel_find(name);
-    return channel ? &channel->threshold : NULL;
+    return channel ? &channel->threshold : nullptr;
 }
 
 static void forget_rules_within(lmsg_slice name) {

@@ -40,7 +40,7 @@ static LMSG_ALWAYS_INLINE lmsg_entry *lmsg_entry_begin_at(const lmsg_site *site,
                                                           uint32_t payload_size) {
     if (LMSG_UNLIKELY(!site)) {
         lmsg_log_drop();
-        return NULL;
+        return nullptr;
     }
     return lmsg_entry_begin(site->id, payload_size);
 }

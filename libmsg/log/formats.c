@@ -26,13 +26,13 @@ static LMSG_NOINLINE const lmsg_format *add(const lmsg_format *_Atomic *bucket,
     if (lmsg_log_forked ||
         atomic_load_explicit(&format_count, memory_order_relaxed) >= FORMAT_LIMIT ||
         !lmsg_printf_list_types(text, &types) || !lmsg_sites_get(text_site->id, &definition)) {
-        return NULL;
+        return nullptr;
     }
     atomic_fetch_add_explicit(&format_count, 1, memory_order_relaxed);
     definition.kind = LMSG_SITE_PRINTF;
     definition.detail = text;
     const lmsg_site *site = lmsg_site_register_call(&definition, types.count);
-    lmsg_format *format = site ? lmsg_allocate(sizeof *format + text.length) : NULL;
+    lmsg_format *format = site ? lmsg_allocate(sizeof *format + text.length) : nullptr;
     if (format) {
         text.data = memcpy(format + 1, text.data, text.length);
         *format = (lmsg_format){atomic_load(bucket), text_site, site, types, text};
@@ -57,7 +57,7 @@ static bool was_seen(_Atomic uint64_t *marks, uint64_t hash) {
 
 const lmsg_format *lmsg_format_find(const lmsg_site *text_site, lmsg_slice text) {
     if (text.length > LENGTH_LIMIT) {
-        return NULL;
+        return nullptr;
     }
     const uint64_t hash = lmsg_hash(text) + text_site->id;
     const size_t index = hash % BUCKET_COUNT;
@@ -67,5 +67,5 @@ const lmsg_format *lmsg_format_find(const lmsg_site *text_site, lmsg_slice text)
             return format;
         }
     }
-    return was_seen(&strangers[index], hash) ? add(&buckets[index], text_site, text) : NULL;
+    return was_seen(&strangers[index], hash) ? add(&buckets[index], text_site, text) : nullptr;
 }

@@ -16,7 +16,7 @@ enum {
     RINGS_OFFSET = HISTORY_OFFSET + LMSG_HISTORY_SIZE,
 };
 
-_Static_assert(sizeof(lmsg_recorder_header) <= HEADER_SIZE, "the header must fit its region");
+static_assert(sizeof(lmsg_recorder_header) <= HEADER_SIZE, "the header must fit its region");
 
 static bool succeeded(lmsg_recorder *recorder, int error) {
     int none = 0;
@@ -27,10 +27,10 @@ static bool succeeded(lmsg_recorder *recorder, int error) {
 static char *map_region(lmsg_recorder *recorder, uint64_t offset, size_t size) {
     if (recorder->file == LMSG_NO_FILE ||
         !succeeded(recorder, lmsg_file_reserve(recorder->file, offset, size))) {
-        return NULL;
+        return nullptr;
     }
     char *region = lmsg_pages_map(recorder->file, offset, size, true);
-    return succeeded(recorder, region ? 0 : ENOMEM) ? region : NULL;
+    return succeeded(recorder, region ? 0 : ENOMEM) ? region : nullptr;
 }
 
 static char *or_private(char *region, size_t size) {
@@ -62,7 +62,7 @@ static char *create_file(lmsg_recorder *recorder, const char *folder, const char
         lmsg_stem_claim(folder, name, lmsg_process_id(), &recorder->stem, &recorder->file);
     recorder->is_draft = error == 0;
     const lmsg_stem_path draft = lmsg_stem_path_of(&recorder->stem, LMSG_STEM_DRAFT);
-    char *header = NULL;
+    char *header = nullptr;
     if (adopt(recorder, error, &recorder->file) &&
         adopt(recorder, lmsg_file_open(draft.text, &recorder->lock), &recorder->lock) &&
         succeeded(recorder, lmsg_file_lock(recorder->lock))) {
@@ -98,7 +98,7 @@ static void write_header(const lmsg_recorder *recorder, const char *name, const 
 static bool open_once(lmsg_recorder *recorder, const char *folder, const char *name,
                       const char *run) {
     *recorder = LMSG_NO_RECORDER;
-    char *header = folder ? create_file(recorder, folder, name) : NULL;
+    char *header = folder ? create_file(recorder, folder, name) : nullptr;
     char *shared_ring = map_region(recorder, RINGS_OFFSET, LMSG_SHARED_RING_SIZE);
     if (shared_ring) {
         recorder->sites = lmsg_pages_map(recorder->file, SITES_OFFSET, LMSG_SITES_SIZE, true);
@@ -107,7 +107,7 @@ static bool open_once(lmsg_recorder *recorder, const char *folder, const char *n
     }
     recorder->header = (void *)or_private(header, HEADER_SIZE);
     recorder->shared_ring = or_private(shared_ring, LMSG_SHARED_RING_SIZE);
-    recorder->private_history = or_private(NULL, LMSG_HISTORY_SIZE);
+    recorder->private_history = or_private(nullptr, LMSG_HISTORY_SIZE);
     if (!recorder->header || !recorder->shared_ring || !recorder->private_history) {
         return false;
     }
@@ -170,7 +170,7 @@ void lmsg_recorder_close(lmsg_recorder *recorder) {
 }
 
 char *lmsg_recorder_add_ring(lmsg_recorder *recorder, uint32_t index) {
-    char *region = NULL;
+    char *region = nullptr;
     /* The file's rings have no holes, so after one that did not fit none goes in. */
     if (recorder->whole && atomic_load(&recorder->header->ring_count) == index) {
         const uint64_t before = (uint64_t)(index - 1) * LMSG_THREAD_RING_SIZE;
@@ -209,6 +209,6 @@ void lmsg_recorder_add_site(lmsg_recorder *recorder, lmsg_slice definition) {
     } else {
         /* Ids are places in the table, so after one that did not fit none goes in. */
         lmsg_pages_unmap(recorder->sites, LMSG_SITES_SIZE);
-        recorder->sites = NULL;
+        recorder->sites = nullptr;
     }
 }

@@ -1,14 +1,14 @@
 /* Finding room in a ring. */
 #include "log/ring.h"
 
-_Static_assert(sizeof(lmsg_ring_ends) == 2 * sizeof(uint64_t), "a pen sees the ends as two words");
+static_assert(sizeof(lmsg_ring_ends) == 2 * sizeof(uint64_t), "a pen sees the ends as two words");
 
 /* Games have lmsg_stamp_ compiled into them. A layout that differs must keep them from using it,
  * by leaving `by_cycles` false. */
-_Static_assert(offsetof(lmsg_entry, site) == 4 && offsetof(lmsg_entry, ticks) == 8 &&
-                   offsetof(lmsg_entry, frame) == 16 && offsetof(lmsg_entry, thread) == 24 &&
-                   sizeof(lmsg_entry) == LMSG_ENTRY_WORDS_ * sizeof(uint64_t),
-               "an entry must be as lmsg_stamp_ writes it");
+static_assert(offsetof(lmsg_entry, site) == 4 && offsetof(lmsg_entry, ticks) == 8 &&
+                  offsetof(lmsg_entry, frame) == 16 && offsetof(lmsg_entry, thread) == 24 &&
+                  sizeof(lmsg_entry) == LMSG_ENTRY_WORDS_ * sizeof(uint64_t),
+              "an entry must be as lmsg_stamp_ writes it");
 
 void lmsg_ring_place(lmsg_ring *ring, char *region, uint32_t size) {
     ring->ends = (lmsg_ring_ends *)(void *)region;

@@ -58,15 +58,15 @@ void lmsg_rings_close(void) {
         lmsg_ring *ring = rings.all[index];
         atomic_store(&ring->retired, true);
         lmsg_condition_wake_all(&ring->drained);
-        rings.all[index] = NULL;
+        rings.all[index] = nullptr;
     }
     while (rings.unowned) {
         lmsg_ring *ring = rings.unowned;
         rings.unowned = ring->next_unowned;
         destroy(ring);
     }
-    rings.recorder = NULL;
-    shared.ends = NULL;
+    rings.recorder = nullptr;
+    shared.ends = nullptr;
     /* Sends each owner down the slow path, where it finds its ring retired. */
     LMSG_STORE_(uint32_t, &lmsg_now_.run, lmsg_now_.run + 1, RELAXED);
     atomic_store(&rings.flushes_done, atomic_load(&rings.flushes_asked));
@@ -77,11 +77,11 @@ void lmsg_rings_close(void) {
 
 static lmsg_ring *add_ring(void) {
     const uint32_t index = atomic_load(&rings.count);
-    lmsg_ring *ring = index < LMSG_RING_LIMIT ? lmsg_allocate(sizeof *ring) : NULL;
-    char *region = ring ? lmsg_recorder_add_ring(rings.recorder, index) : NULL;
+    lmsg_ring *ring = index < LMSG_RING_LIMIT ? lmsg_allocate(sizeof *ring) : nullptr;
+    char *region = ring ? lmsg_recorder_add_ring(rings.recorder, index) : nullptr;
     if (!region) {
         lmsg_free(ring);
-        return NULL;
+        return nullptr;
     }
     /* A page's first touch costs microseconds, which no later call should pay. Preparing is the
      * quicker way, but not every system can. */
@@ -164,11 +164,11 @@ void lmsg_rings_release(lmsg_ring *ring, uint64_t tail) {
 
 static bool shared_is_mapped(void) {
     char *region =
-        shared.ends ? NULL : lmsg_pages_map(LMSG_NO_FILE, 0, LMSG_SHARED_RING_SIZE, true);
+        shared.ends ? nullptr : lmsg_pages_map(LMSG_NO_FILE, 0, LMSG_SHARED_RING_SIZE, true);
     if (region) {
         place_shared(region);
     }
-    return shared.ends != NULL;
+    return shared.ends != nullptr;
 }
 
 lmsg_entry *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run) {
@@ -187,7 +187,7 @@ lmsg_entry *lmsg_rings_lock_shared(uint32_t stride, bool may_wait, bool must_run
         sleep_on(&shared);
     }
     lmsg_mutex_unlock(&lmsg_rings_lock);
-    return NULL;
+    return nullptr;
 }
 
 void lmsg_rings_commit_shared(uint32_t stride) {

@@ -41,7 +41,7 @@ static LMSG_ALWAYS_INLINE lmsg_channel *channel_named(const char *name) {
 static LMSG_ALWAYS_INLINE const lmsg_site *text_site(int level, const char *name) {
     lmsg_channel *channel = channel_named(name);
     if (!channel) {
-        return NULL;
+        return nullptr;
     }
     const uint8_t index = (uint8_t)LMSG_MAX(LMSG_LEVEL_TRACE, LMSG_MIN(level, LMSG_LEVEL_FATAL));
     const lmsg_site *site = atomic_load_explicit(&channel->text_sites[index], memory_order_acquire);
@@ -73,7 +73,7 @@ static LMSG_NOINLINE LMSG_PRINTF_LIKE(2, 0) void format_now(const lmsg_site *sit
     char room[LMSG_KIB];
     lmsg_buffer text = lmsg_buffer_within(room, sizeof room);
     const uint64_t cut = lmsg_printf_limited(&text, LMSG_MESSAGE_LIMIT, format, arguments);
-    write_text(text.failed ? NULL : site, lmsg_buffer_slice(&text), cut);
+    write_text(text.failed ? nullptr : site, lmsg_buffer_slice(&text), cut);
     lmsg_buffer_free(&text);
 }
 

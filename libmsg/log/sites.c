@@ -35,7 +35,7 @@ static stored_site *add(const lmsg_site *site, lmsg_slice key) {
                       (lmsg_slice){memcpy(stored->key, key.data, key.length), key.length},
                       stored)) {
         lmsg_free(stored);
-        return NULL;
+        return nullptr;
     }
     stored->site = *site;
     stored->site.id = id;
@@ -52,7 +52,7 @@ const lmsg_site *lmsg_site_register_call(const lmsg_definition *definition,
                                          uint32_t argument_count) {
     static const _Atomic uint8_t no_threshold = 0;
     if (lmsg_log_forked) {
-        return NULL;
+        return nullptr;
     }
     lmsg_site site = {.level = definition->level, .threshold = &no_threshold};
     if (definition->kind != LMSG_SITE_THREAD) {
@@ -61,10 +61,10 @@ const lmsg_site *lmsg_site_register_call(const lmsg_definition *definition,
     if (definition->kind == LMSG_SITE_PRINTF) {
         lmsg_capture_plan(&site.capture, definition->detail, argument_count);
     }
-    lmsg_buffer key = {0};
+    lmsg_buffer key = {};
     lmsg_definition_encode(definition, &key);
     lmsg_buffer_append_char(&key, (char)argument_count);
-    const stored_site *stored = NULL;
+    const stored_site *stored = nullptr;
     if (site.threshold && !key.failed) {
         lmsg_mutex_lock(&lmsg_sites_lock);
         stored = lmsg_map_get(&sites.by_key, lmsg_buffer_slice(&key));
@@ -72,7 +72,7 @@ const lmsg_site *lmsg_site_register_call(const lmsg_definition *definition,
         lmsg_mutex_unlock(&lmsg_sites_lock);
     }
     lmsg_buffer_free(&key);
-    return stored ? &stored->site : NULL;
+    return stored ? &stored->site : nullptr;
 }
 
 const lmsg_site *lmsg_site_register(const lmsg_definition *definition) {

@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define HAS_CYCLE_COUNTER true
+#ifdef __x86_64__
+constexpr bool HAS_CYCLE_COUNTER = true;
 /* The processor may read the counter ahead of earlier instructions, unless this stands between. */
 #define AWAIT_INSTRUCTIONS() __builtin_ia32_lfence()
 #else
-#define HAS_CYCLE_COUNTER false
+constexpr bool HAS_CYCLE_COUNTER = false;
 #define AWAIT_INSTRUCTIONS() ((void)0)
 #endif
 
@@ -36,7 +36,7 @@ void lmsg_ticks_pass(void) {
 
 lmsg_instant lmsg_instant_now(void) {
     /* The thread may be interrupted between two readings, so the quickest of a few tries counts. */
-    lmsg_instant best = {0};
+    lmsg_instant best = {};
     uint64_t shortest = UINT64_MAX;
     for (int attempt = 0; attempt < 3; attempt++) {
         const uint64_t before = lmsg_ticks();

@@ -22,7 +22,7 @@ void lmsg_ticks_choose(void);
 
 /* Only where ticks are cycles. */
 static inline uint64_t lmsg_cycles(void) {
-#if defined(__x86_64__) && defined(__GNUC__)
+#ifdef __x86_64__
     return __builtin_ia32_rdtsc();
 #else
     return 0;

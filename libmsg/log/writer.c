@@ -19,7 +19,7 @@ void lmsg_thread_name(const char *name) {
         .kind = LMSG_SITE_THREAD,
         .detail = lmsg_slice_first(lmsg_slice_of(name), LMSG_LABEL_LIMIT),
     };
-    const lmsg_site *site = definition.detail.length ? lmsg_site_register(&definition) : NULL;
+    const lmsg_site *site = definition.detail.length ? lmsg_site_register(&definition) : nullptr;
     lmsg_thread_pen_.thread = site ? LMSG_THREAD_NAMED | site->id : lmsg_thread_id();
 }
 
@@ -27,7 +27,7 @@ void lmsg_writer_leave(void) {
     if (lmsg_this_writer.ring && !lmsg_log_forked) {
         lmsg_rings_give_back(lmsg_this_writer.ring);
     }
-    lmsg_this_writer.ring = NULL;
+    lmsg_this_writer.ring = nullptr;
     lmsg_thread_pen_ = (lmsg_pen_){.thread = lmsg_thread_pen_.thread};
 }
 
@@ -35,7 +35,7 @@ void lmsg_writer_leave(void) {
 static lmsg_ring *settle_in(void) {
     lmsg_writer *writer = &lmsg_this_writer;
     if (lmsg_thread_pen_.thread == 0) {
-        lmsg_thread_name(lmsg_thread_is_main() ? "main" : NULL);
+        lmsg_thread_name(lmsg_thread_is_main() ? "main" : nullptr);
     }
     if (writer->ring && atomic_load(&writer->ring->retired)) {
         lmsg_writer_leave();
@@ -49,13 +49,13 @@ static lmsg_ring *settle_in(void) {
 static lmsg_entry *find_room(uint32_t stride, bool is_mark) {
     const bool patient = is_mark || !lmsg_this_writer.realtime;
     lmsg_ring *ring;
-    while ((ring = settle_in()) != NULL && stride <= LMSG_LARGE_ENTRY) {
+    while ((ring = settle_in()) != nullptr && stride <= LMSG_LARGE_ENTRY) {
         const bool found = lmsg_ring_make_room(ring, &lmsg_thread_pen_, stride);
         if (lmsg_ring_is_half_full(ring, stride)) {
             lmsg_log_wake();
         }
         if (found || !patient) {
-            return found ? lmsg_pen_entry(&lmsg_thread_pen_) : NULL;
+            return found ? lmsg_pen_entry(&lmsg_thread_pen_) : nullptr;
         }
         lmsg_rings_await(ring);
     }
@@ -67,13 +67,13 @@ lmsg_entry *lmsg_entry_begin_slowly(uint32_t site, uint32_t payload_size) {
     const uint32_t size = (uint32_t)sizeof(lmsg_entry) + payload_size;
     const uint32_t stride = lmsg_entry_stride(size);
     lmsg_pen_ *pen = &lmsg_thread_pen_;
-    lmsg_entry *entry = NULL;
+    lmsg_entry *entry = nullptr;
     if (lmsg_pen_find_room_(pen, stride)) {
         entry = lmsg_pen_entry(pen);
     } else if (!lmsg_log_forked) {
         const int game_errno = errno;
-        entry =
-            payload_size <= LMSG_PAYLOAD_LIMIT ? find_room(stride, site == LMSG_ENTRY_MARK) : NULL;
+        entry = payload_size <= LMSG_PAYLOAD_LIMIT ? find_room(stride, site == LMSG_ENTRY_MARK)
+                                                   : nullptr;
         if (!entry && site != LMSG_ENTRY_MARK) {
             lmsg_log_drop();
         }
@@ -118,5 +118,5 @@ bool lmsg_log_mark(lmsg_mark *mark) {
         memcpy(entry + 1, &mark, sizeof(lmsg_mark *));
         lmsg_entry_commit(entry, sizeof(lmsg_mark *));
     }
-    return entry != NULL;
+    return entry != nullptr;
 }

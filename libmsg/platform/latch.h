@@ -11,7 +11,7 @@
 typedef _Atomic bool lmsg_latch;
 
 /* A game under ThreadSanitizer must be told of a latch, unless libmsg was built with it too. */
-#if defined(__ELF__) && defined(__GNUC__)
+#ifdef __ELF__
 __attribute__((weak)) void lmsg_sanitizer_acquire(lmsg_latch *latch) __asm__("__tsan_acquire");
 __attribute__((weak)) void lmsg_sanitizer_release(lmsg_latch *latch) __asm__("__tsan_release");
 #define LMSG_TELL_SANITIZER(what, latch) (LMSG_UNLIKELY(what) ? what(latch) : (void)0)

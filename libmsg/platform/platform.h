@@ -8,8 +8,8 @@
 #ifdef _WIN32
 typedef void *lmsg_mutex;
 typedef void *lmsg_condition;
-#define LMSG_MUTEX_INITIALIZER NULL
-#define LMSG_CONDITION_INITIALIZER NULL
+#define LMSG_MUTEX_INITIALIZER nullptr
+#define LMSG_CONDITION_INITIALIZER nullptr
 #else
 #include <pthread.h>
 typedef pthread_mutex_t lmsg_mutex;
@@ -19,10 +19,10 @@ typedef pthread_cond_t lmsg_condition;
 #endif
 
 /* The initial-exec model makes a thread-local in the shared library one load rather than a call. */
-#if defined(__GNUC__) && defined(__GLIBC__)
-#define LMSG_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#ifdef __GLIBC__
+#define LMSG_THREAD_LOCAL thread_local __attribute__((tls_model("initial-exec")))
 #else
-#define LMSG_THREAD_LOCAL _Thread_local
+#define LMSG_THREAD_LOCAL thread_local
 #endif
 
 void lmsg_mutex_lock(lmsg_mutex *mutex);

@@ -41,8 +41,7 @@ void lmsg_program_name(lmsg_buffer *out) {
     lmsg_buffer_append_slice(out, lmsg_slice_split(&name, '.'));
 }
 
-void lmsg_default_address(lmsg_buffer *out, const char *stem, const char *run) {
-    (void)run;
+void lmsg_default_address(lmsg_buffer *out, const char *stem, [[maybe_unused]] const char *run) {
     lmsg_buffer_printf(out, "unix:%s.sock", stem);
 }
 

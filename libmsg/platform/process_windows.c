@@ -20,8 +20,8 @@ bool lmsg_cycle_counter_is_steady(void) {
 }
 
 void lmsg_program_name(lmsg_buffer *out) {
-    lmsg_wide path = {{0}};
-    GetModuleFileNameW(NULL, path.text, LMSG_COUNT_OF(path.text) - 1);
+    lmsg_wide path = {};
+    GetModuleFileNameW(nullptr, path.text, LMSG_COUNT_OF(path.text) - 1);
     wchar_t *slash = wcsrchr(path.text, L'\\');
     wchar_t *name = slash ? slash + 1 : path.text;
     name[wcscspn(name, L".")] = L'\0';
@@ -58,35 +58,32 @@ __attribute__((constructor(101))) static void prepare_library(void) {
         const wchar_t *file;
         const char *function;
     } registrars[] = {{L"ucrtbase.dll", "_crt_atexit"}, {L"msvcrt.dll", "atexit"}};
-    HMODULE self = NULL;
+    HMODULE self = nullptr;
     GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                        (const wchar_t *)(void *)&in_library, &self);
-    in_library = self != GetModuleHandleW(NULL);
+    in_library = self != GetModuleHandleW(nullptr);
     for (size_t i = 0; in_library && i < LMSG_COUNT_OF(registrars); i++) {
         HMODULE library = GetModuleHandleW(registrars[i].file);
-        FARPROC add = library ? GetProcAddress(library, registrars[i].function) : NULL;
+        FARPROC add = library ? GetProcAddress(library, registrars[i].function) : nullptr;
         if (add) {
             ((int (*)(void (*)(void)))(void (*)(void))add)(at_exit);
         }
     }
 }
 
-void lmsg_at_fork(void (*before)(void), void (*after)(bool in_child)) {
-    (void)before;
-    (void)after;
+void lmsg_at_fork(void (*)(void), void (*)(bool in_child)) {
 }
 
 lmsg_file lmsg_descriptor_adopt(lmsg_file file) {
     return file;
 }
 
-void lmsg_descriptor_forget(lmsg_file file) {
-    (void)file;
+void lmsg_descriptor_forget(lmsg_file) {
 }
 
 void lmsg_standard_error_write(lmsg_slice text) {
     DWORD written;
-    WriteFile(GetStdHandle(STD_ERROR_HANDLE), text.data, (DWORD)text.length, &written, NULL);
+    WriteFile(GetStdHandle(STD_ERROR_HANDLE), text.data, (DWORD)text.length, &written, nullptr);
 }
 
 uint32_t lmsg_libuv_guard_begin(void) {

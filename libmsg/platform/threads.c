@@ -8,12 +8,12 @@ LMSG_THREAD_LOCAL volatile uint32_t lmsg_locks_held;
 lmsg_thread *lmsg_thread_start(void (*run)(void *user), void *user) {
     lmsg_thread *thread = lmsg_allocate(sizeof *thread);
     if (!thread) {
-        return NULL;
+        return nullptr;
     }
     *thread = (lmsg_thread){.run = run, .user = user, .holders = 2};
     if (!lmsg_thread_launch(thread)) {
         lmsg_free(thread);
-        return NULL;
+        return nullptr;
     }
     return thread;
 }

@@ -24,7 +24,7 @@ void lmsg_condition_wait(lmsg_condition *condition, lmsg_mutex *mutex) {
     lmsg_locks_held--;
     pthread_cond_wait(condition, mutex);
     lmsg_locks_held++;
-    pthread_setcancelstate(cancellation, NULL);
+    pthread_setcancelstate(cancellation, nullptr);
 }
 
 void lmsg_condition_wake_all(lmsg_condition *condition) {
@@ -44,8 +44,8 @@ void lmsg_run_uninterrupted(void (*work)(void)) {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     const sigset_t before = block_signals();
     work();
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_setcancelstate(cancellation, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    pthread_setcancelstate(cancellation, nullptr);
 }
 
 static void *enter(void *argument) {
@@ -63,18 +63,18 @@ static void *enter(void *argument) {
         freelocale(plain);
     }
     lmsg_thread_let_go(thread);
-    return NULL;
+    return nullptr;
 }
 
 bool lmsg_thread_launch(lmsg_thread *thread) {
     const sigset_t before = block_signals();
-    const int error = pthread_create(&thread->handle, NULL, enter, thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    const int error = pthread_create(&thread->handle, nullptr, enter, thread);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     return error == 0;
 }
 
 void lmsg_thread_join(lmsg_thread *thread) {
-    pthread_join(thread->handle, NULL);
+    pthread_join(thread->handle, nullptr);
     lmsg_thread_let_go(thread);
 }
 
@@ -88,7 +88,7 @@ void lmsg_thread_yield(void) {
 }
 
 static void nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 1000}, nullptr);
 }
 
 void lmsg_thread_nap(void) {
@@ -115,8 +115,7 @@ static pthread_key_t end_key;
 static bool end_key_exists;
 static void (*_Atomic on_end)(void);
 
-static void at_end(void *unused) {
-    (void)unused;
+static void at_end(void *) {
     atomic_load (&on_end)();
 }
 

@@ -7,9 +7,9 @@
 #include <locale.h>
 #include <process.h>
 
-_Static_assert(sizeof(lmsg_mutex) == sizeof(SRWLOCK) &&
-                   sizeof(lmsg_condition) == sizeof(CONDITION_VARIABLE),
-               "the header stands in for these types");
+static_assert(sizeof(lmsg_mutex) == sizeof(SRWLOCK) &&
+                  sizeof(lmsg_condition) == sizeof(CONDITION_VARIABLE),
+              "the header stands in for these types");
 
 void lmsg_mutex_lock(lmsg_mutex *mutex) {
     AcquireSRWLockExclusive((SRWLOCK *)mutex);
@@ -46,8 +46,8 @@ static unsigned __stdcall enter(void *argument) {
 }
 
 bool lmsg_thread_launch(lmsg_thread *thread) {
-    thread->handle = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
-    return thread->handle != NULL;
+    thread->handle = (HANDLE)_beginthreadex(nullptr, 0, enter, thread, 0, nullptr);
+    return thread->handle != nullptr;
 }
 
 void lmsg_thread_abandon(lmsg_thread *thread) {
@@ -93,10 +93,8 @@ static void WINAPI at_end(void *thread_id) {
     }
 }
 
-static BOOL CALLBACK create_end_slot(INIT_ONCE *once, void *parameter, void **context) {
-    (void)once;
-    (void)parameter;
-    (void)context;
+static BOOL CALLBACK create_end_slot(INIT_ONCE *, [[maybe_unused]] void *parameter,
+                                     [[maybe_unused]] void **context) {
     end_slot = FlsAlloc(at_end);
     return end_slot != FLS_OUT_OF_INDEXES;
 }
@@ -104,6 +102,6 @@ static BOOL CALLBACK create_end_slot(INIT_ONCE *once, void *parameter, void **co
 bool lmsg_thread_at_end(void (*ended)(void)) {
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
     atomic_store(&on_end, ended);
-    return InitOnceExecuteOnce(&once, create_end_slot, NULL, NULL) &&
+    return InitOnceExecuteOnce(&once, create_end_slot, nullptr, nullptr) &&
            FlsSetValue(end_slot, (void *)(uintptr_t)GetCurrentThreadId());
 }

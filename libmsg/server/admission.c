@@ -22,7 +22,7 @@ static void refuse(lmsg_connection *connection, lmsg_json id, int32_t code, cons
 static size_t count_clients(const lmsg_server *server) {
     size_t count = 0;
     for (const lmsg_connection *each = server->connections; each; each = each->next) {
-        count += each->queue != NULL;
+        count += each->queue != nullptr;
     }
     return count;
 }
@@ -30,13 +30,13 @@ static size_t count_clients(const lmsg_server *server) {
 static bool admit(lmsg_connection *connection) {
     lmsg_server *server = connection->server;
     if (connection->admission != LMSG_ADMIT_PIPE && count_clients(server) >= LMSG_CLIENT_LIMIT) {
-        refuse(connection, (lmsg_json){0}, LMSG_RPC_TOO_MANY_CLIENTS,
+        refuse(connection, (lmsg_json){}, LMSG_RPC_TOO_MANY_CLIENTS,
                "the game already has 64 clients, which is the limit");
         return false;
     }
     connection->queue = lmsg_queue_open(++server->last_client);
     if (!connection->queue) {
-        refuse(connection, (lmsg_json){0}, LMSG_RPC_INTERNAL_ERROR, LMSG_NO_MEMORY_REASON);
+        refuse(connection, (lmsg_json){}, LMSG_RPC_INTERNAL_ERROR, LMSG_NO_MEMORY_REASON);
         return false;
     }
     connection->standing = LMSG_CLIENT;
@@ -50,7 +50,7 @@ static void await_token(lmsg_connection *connection) {
     size_t strangers = 0;
     for (lmsg_connection *each = connection->server->connections; each; each = each->next) {
         if (each->standing == LMSG_STRANGER && ++strangers > STRANGER_LIMIT) {
-            refuse(each, (lmsg_json){0}, LMSG_RPC_NOT_AUTHORISED,
+            refuse(each, (lmsg_json){}, LMSG_RPC_NOT_AUTHORISED,
                    "too many connections are waiting to give the token");
         }
     }
@@ -59,7 +59,7 @@ static void await_token(lmsg_connection *connection) {
 void lmsg_admission_begin(lmsg_connection *connection) {
     const lmsg_admission admission = connection->admission;
     if (admission == LMSG_ADMIT_OTHER_USER) {
-        refuse(connection, (lmsg_json){0}, LMSG_RPC_NOT_AUTHORISED,
+        refuse(connection, (lmsg_json){}, LMSG_RPC_NOT_AUTHORISED,
                "only the user who runs the game may connect");
     } else if (admission == LMSG_ADMIT_BY_TOKEN) {
         await_token(connection);
@@ -82,7 +82,7 @@ void lmsg_admission_step(lmsg_connection *connection) {
         return;
     }
     const lmsg_rpc_message message =
-        status == LMSG_LINES_LINE ? lmsg_rpc_read_line(line) : (lmsg_rpc_message){0};
+        status == LMSG_LINES_LINE ? lmsg_rpc_read_line(line) : (lmsg_rpc_message){};
     if (message.fault || !lmsg_json_is(message.method, "hello")) {
         refuse(connection, message.id, LMSG_RPC_NOT_AUTHORISED,
                "the first line must be a hello request with the token, within 2 seconds");

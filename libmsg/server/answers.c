@@ -182,7 +182,7 @@ static lmsg_route route_of(lmsg_slice tag) {
 }
 
 static bool send_progress(lmsg_connection *connection) {
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = {};
     lmsg_slice tag;
     const bool any = lmsg_queue_take_progress(connection->queue, &lines, &tag);
     const lmsg_route route = any ? route_of(tag) : (lmsg_route){.style = LMSG_ANSWER_NONE};
@@ -239,7 +239,7 @@ bool lmsg_answers_send(lmsg_connection *connection) {
         }
         send_reply(connection, connection->held);
         lmsg_reply_free(connection->held);
-        connection->held = NULL;
+        connection->held = nullptr;
     }
     return true;
 }

@@ -32,9 +32,9 @@ lmsg_connection *lmsg_connection_open(lmsg_server *server, lmsg_endpoint *input,
                                       lmsg_endpoint *output, lmsg_admission admission) {
     lmsg_connection *connection = lmsg_allocate(sizeof *connection);
     if (!connection) {
-        lmsg_endpoint_close(output != input ? output : NULL);
+        lmsg_endpoint_close(output != input ? output : nullptr);
         lmsg_endpoint_close(input);
-        return NULL;
+        return nullptr;
     }
     *connection = (lmsg_connection){
         .next = server->connections, .server = server, .admission = admission, .has_input = true};
@@ -51,7 +51,7 @@ void lmsg_connection_close(lmsg_connection *connection) {
     }
     *place = connection->next;
     if (connection->watcher) {
-        *connection->watcher = NULL;
+        *connection->watcher = nullptr;
     }
     lmsg_answers_forget(connection);
     if (connection->queue) {
@@ -166,7 +166,7 @@ static bool has_all_replies(const lmsg_connection *connection) {
 static void consider_leaving(lmsg_connection *connection) {
     lmsg_server *server = connection->server;
     lmsg_link *link = &connection->link;
-    const bool is_reader = connection->feed.history != NULL;
+    const bool is_reader = connection->feed.history != nullptr;
     if (server->phase == LMSG_SERVER_DRAINING) {
         if (has_all_replies(connection) && !lmsg_feed_is_behind(&connection->feed)) {
             if (server->says_bye && (is_reader || connection->speaks_json)) {

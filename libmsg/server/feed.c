@@ -13,7 +13,7 @@ void lmsg_feed_start(lmsg_feed *feed, lmsg_history *history, uint64_t from, bool
 void lmsg_feed_stop(lmsg_feed *feed) {
     if (feed->history) {
         lmsg_history_detach(feed->history, &feed->reader);
-        feed->history = NULL;
+        feed->history = nullptr;
     }
 }
 

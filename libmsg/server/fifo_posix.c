@@ -93,7 +93,7 @@ static void reconnect(fifo_listener *listener, lmsg_file output) {
         lmsg_connection_open(listener->server, reading, writing, LMSG_ADMIT_PIPE);
     if (next && listener->connection) {
         next->link.in = listener->connection->link.in;
-        listener->connection->link.in = (lmsg_lines){0};
+        listener->connection->link.in = (lmsg_lines){};
         lmsg_connection_close(listener->connection);
     }
     if (next) {
@@ -151,7 +151,7 @@ static void close_listener(lmsg_listener *base) {
         lmsg_descriptor_close(take_reader(listener));
     }
     if (listener->connection) {
-        listener->connection->watcher = NULL;
+        listener->connection->watcher = nullptr;
     }
     remove_pipe(&listener->in);
     remove_pipe(&listener->out);
@@ -183,9 +183,9 @@ lmsg_listener *lmsg_listen_on_fifo(lmsg_server *server, lmsg_slice path, lmsg_bu
     fifo_listener *listener = lmsg_allocate(sizeof *listener);
     if (!listener) {
         lmsg_buffer_append_text(error, strerror(ENOMEM));
-        return NULL;
+        return nullptr;
     }
-    *listener = (fifo_listener){.base = {NULL, step, close_listener},
+    *listener = (fifo_listener){.base = {nullptr, step, close_listener},
                                 .server = server,
                                 .in.path = lmsg_path_absolute(path, ".in"),
                                 .out.path = lmsg_path_absolute(path, ".out"),
@@ -195,7 +195,7 @@ lmsg_listener *lmsg_listen_on_fifo(lmsg_server *server, lmsg_slice path, lmsg_bu
     if (code != 0) {
         lmsg_buffer_append_text(error, strerror(code));
         close_listener(&listener->base);
-        return NULL;
+        return nullptr;
     }
     const lmsg_slice stem = {listener->in.path, strlen(listener->in.path) - strlen(".in")};
     lmsg_address_write(bound, &(lmsg_address){LMSG_TRANSPORT_FIFO, stem, 0});

@@ -2,8 +2,8 @@
 #include "server/files.h"
 
 char *lmsg_path_absolute(lmsg_slice path, const char *suffix) {
-    lmsg_buffer given = {0};
-    lmsg_buffer absolute = {0};
+    lmsg_buffer given = {};
+    lmsg_buffer absolute = {};
     lmsg_buffer_printf(&given, "%.*s%s", LMSG_SLICE_ARGUMENTS(path), suffix);
     lmsg_path_append_absolute(&absolute, lmsg_buffer_text(&given));
     lmsg_buffer_text(&absolute);

@@ -82,7 +82,7 @@ lmsg_file_identity lmsg_file_identify(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0
                ? (lmsg_file_identity){(uint64_t)status.st_dev, (uint64_t)status.st_ino}
-               : (lmsg_file_identity){0};
+               : (lmsg_file_identity){};
 }
 
 bool lmsg_file_is(const char *path, lmsg_file_identity identity) {

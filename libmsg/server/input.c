@@ -13,10 +13,10 @@
 void lmsg_input_next_in_batch(lmsg_connection *connection) {
     lmsg_batch *batch = connection->unread_batch;
     lmsg_json item;
-    if (lmsg_json_next(batch->requests, &batch->position, NULL, &item)) {
+    if (lmsg_json_next(batch->requests, &batch->position, nullptr, &item)) {
         lmsg_method_call(connection, item, batch);
     } else {
-        connection->unread_batch = NULL;
+        connection->unread_batch = nullptr;
         lmsg_batch_release(connection, batch);
     }
 }
@@ -33,8 +33,8 @@ static void call_json_line(lmsg_connection *connection, lmsg_slice line) {
                  (unsigned long)error.offset + 1);
         lmsg_answer_error(connection, &unknown, LMSG_RPC_PARSE_ERROR, reason);
     } else if (lmsg_json_kind_of(value) == LMSG_JSON_OBJECT) {
-        lmsg_method_call(connection, value, NULL);
-    } else if (!lmsg_json_next(value, &(size_t){0}, NULL, &first)) {
+        lmsg_method_call(connection, value, nullptr);
+    } else if (!lmsg_json_next(value, &(size_t){}, nullptr, &first)) {
         lmsg_answer_error(connection, &unknown, LMSG_RPC_INVALID_REQUEST, "the batch is empty");
     } else if (!lmsg_batch_open(connection, value)) {
         lmsg_answer_error(connection, &unknown, LMSG_RPC_INTERNAL_ERROR, LMSG_NO_MEMORY_REASON);
@@ -53,7 +53,7 @@ static bool call_plain_subscribe(lmsg_connection *connection, lmsg_slice line) {
     if (!lmsg_slice_starts_with_blind(lmsg_slice_trim(line), name)) {
         return false;
     }
-    lmsg_words words = {0};
+    lmsg_words words = {};
     size_t position = 0;
     const bool found = lmsg_words_read(&words, line, &position) == LMSG_WORDS_OK &&
                        words.count > 0 && lmsg_slice_equals_blind(words.items[0].text, name);

@@ -37,7 +37,7 @@ static void on_closed(uv_handle_t *handle) {
 lmsg_endpoint *lmsg_endpoint_create(uv_loop_t *loop, uv_handle_type type, bool half_closes) {
     lmsg_endpoint *endpoint = lmsg_allocate(sizeof *endpoint);
     if (!endpoint) {
-        return NULL;
+        return nullptr;
     }
     /* With a loop's first stream, libuv opens a spare descriptor. */
     const uint32_t guard = lmsg_libuv_guard_begin();
@@ -59,11 +59,11 @@ uv_stream_t *lmsg_endpoint_stream(lmsg_endpoint *endpoint) {
 
 lmsg_endpoint *lmsg_endpoint_open(uv_loop_t *loop, lmsg_file file) {
     lmsg_endpoint *endpoint =
-        file != LMSG_NO_FILE ? lmsg_endpoint_create(loop, UV_NAMED_PIPE, true) : NULL;
+        file != LMSG_NO_FILE ? lmsg_endpoint_create(loop, UV_NAMED_PIPE, true) : nullptr;
     if (!endpoint || uv_pipe_open(&endpoint->uv.pipe, (uv_file)file) != 0) {
         lmsg_descriptor_close(file);
         lmsg_endpoint_close(endpoint);
-        return NULL;
+        return nullptr;
     }
     endpoint->file = file;
     return endpoint;
@@ -75,7 +75,7 @@ lmsg_file lmsg_endpoint_file(const lmsg_endpoint *endpoint) {
 
 void lmsg_endpoint_close(lmsg_endpoint *endpoint) {
     if (endpoint) {
-        endpoint->link = NULL;
+        endpoint->link = nullptr;
         lmsg_descriptor_forget(endpoint->file);
         uv_close(&endpoint->uv.handle, on_closed);
     }
@@ -93,7 +93,7 @@ void lmsg_link_drop_output(lmsg_link *link) {
     if (link->output != link->input) {
         lmsg_endpoint_close(link->output);
     }
-    link->output = NULL;
+    link->output = nullptr;
 }
 
 void lmsg_link_close(lmsg_link *link) {
@@ -105,14 +105,12 @@ void lmsg_link_close(lmsg_link *link) {
 
 /* ---- Reading ---- */
 
-static void on_room(uv_handle_t *handle, size_t suggested, uv_buf_t *room) {
-    (void)suggested;
+static void on_room(uv_handle_t *handle, [[maybe_unused]] size_t suggested, uv_buf_t *room) {
     const lmsg_endpoint *endpoint = handle->data;
     *room = uv_buf_init(lmsg_lines_room(&endpoint->link->in, READ_SIZE), READ_SIZE);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room) {
-    (void)room;
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *) {
     lmsg_link *link = ((lmsg_endpoint *)stream->data)->link;
     if (count > 0) {
         lmsg_lines_add(&link->in, (size_t)count);

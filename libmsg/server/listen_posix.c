@@ -66,13 +66,12 @@ static lmsg_admission prepare_client(const socket_listener *listener, int client
 }
 
 /* One client a turn, so that those that come and go at once are gone before more are counted. */
-static void on_client(uv_poll_t *poll, int status, int events) {
-    (void)events;
+static void on_client(uv_poll_t *poll, int status, [[maybe_unused]] int events) {
     socket_listener *listener = poll->data;
 #ifdef SOCK_CLOEXEC
-    const int accepted = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC);
+    const int accepted = accept4(listener->socket, nullptr, nullptr, SOCK_CLOEXEC);
 #else
-    const int accepted = accept(listener->socket, NULL, NULL);
+    const int accepted = accept(listener->socket, nullptr, nullptr);
 #endif
     if (status != 0 || (accepted < 0 && errno != EAGAIN && errno != ECONNABORTED)) {
         if (!listener->said_lack) {
@@ -147,7 +146,7 @@ static const char *bind_unix(socket_listener *listener, lmsg_slice path, lmsg_bu
     lmsg_file_close(folder);
     lmsg_address_write(bound,
                        &(lmsg_address){LMSG_TRANSPORT_UNIX, lmsg_slice_of(listener->path), 0});
-    return error ? strerror(error) : NULL;
+    return error ? strerror(error) : nullptr;
 }
 
 static const char *write_bound_address(int socket, lmsg_buffer *bound) {
@@ -164,7 +163,7 @@ static const char *write_bound_address(int socket, lmsg_buffer *bound) {
     }
     lmsg_address_write(bound,
                        &(lmsg_address){LMSG_TRANSPORT_TCP, lmsg_slice_of(host), (uint16_t)port});
-    return NULL;
+    return nullptr;
 }
 
 static const char *bind_tcp(socket_listener *listener, const lmsg_address *address,
@@ -235,7 +234,7 @@ static const char *start(socket_listener *listener, const lmsg_address *address,
     }
     listener->poll.data = listener;
     uv_poll_start(&listener->poll, UV_READABLE, on_client);
-    return NULL;
+    return nullptr;
 }
 
 lmsg_listener *lmsg_listen(lmsg_server *server, const lmsg_address *address, lmsg_buffer *bound,
@@ -246,15 +245,15 @@ lmsg_listener *lmsg_listen(lmsg_server *server, const lmsg_address *address, lms
     socket_listener *listener = lmsg_allocate(sizeof *listener);
     if (!listener) {
         lmsg_buffer_append_text(error, strerror(ENOMEM));
-        return NULL;
+        return nullptr;
     }
-    *listener = (socket_listener){{NULL, step, close_listener}, server, .socket = -1};
+    *listener = (socket_listener){{nullptr, step, close_listener}, server, .socket = -1};
     const char *fault = start(listener, address, bound);
     if (fault) {
         lmsg_buffer_append_text(error, fault);
         close_socket(listener);
         lmsg_free(listener);
-        return NULL;
+        return nullptr;
     }
     return &listener->base;
 }

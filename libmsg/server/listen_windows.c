@@ -25,7 +25,7 @@ static void step(lmsg_listener *base) {
     tcp_listener *listener = (tcp_listener *)base;
     for (lmsg_endpoint *endpoint;
          listener->waiting > 0 &&
-         (endpoint = lmsg_endpoint_create(listener->server->loop, UV_TCP, true)) != NULL;
+         (endpoint = lmsg_endpoint_create(listener->server->loop, UV_TCP, true)) != nullptr;
          listener->waiting--) {
         uv_stream_t *client = lmsg_endpoint_stream(endpoint);
         if (uv_accept((uv_stream_t *)&listener->tcp, client) != 0) {
@@ -66,7 +66,7 @@ static int start(tcp_listener *listener, const lmsg_address *address, lmsg_buffe
     snprintf(host, sizeof host, "%.*s", LMSG_SLICE_ARGUMENTS(address->place));
     snprintf(service, sizeof service, "%u", (unsigned)address->port);
     uv_getaddrinfo_t lookup;
-    int error = uv_getaddrinfo(listener->server->loop, &lookup, NULL, host, service,
+    int error = uv_getaddrinfo(listener->server->loop, &lookup, nullptr, host, service,
                                &(struct addrinfo){.ai_socktype = SOCK_STREAM});
     if (error != 0) {
         return error;
@@ -84,12 +84,12 @@ lmsg_listener *lmsg_listen(lmsg_server *server, const lmsg_address *address, lms
     }
     if (address->transport != LMSG_TRANSPORT_TCP) {
         lmsg_buffer_append_text(error, "unix: and fifo: are for POSIX; use pipe:");
-        return NULL;
+        return nullptr;
     }
     tcp_listener *listener = lmsg_allocate(sizeof *listener);
     if (!listener) {
         lmsg_buffer_append_text(error, uv_strerror(UV_ENOMEM));
-        return NULL;
+        return nullptr;
     }
     *listener = (tcp_listener){.base = {.step = step, .close = close_listener}, .server = server};
     uv_tcp_init(server->loop, &listener->tcp);
@@ -98,7 +98,7 @@ lmsg_listener *lmsg_listen(lmsg_server *server, const lmsg_address *address, lms
     if (code != 0) {
         lmsg_buffer_append_text(error, uv_strerror(code));
         close_listener(&listener->base);
-        return NULL;
+        return nullptr;
     }
     return &listener->base;
 }

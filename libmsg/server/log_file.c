@@ -69,7 +69,7 @@ static void write_lines(lmsg_log_file *log, lmsg_slice lines) {
 
 static void run_writer(void *user) {
     lmsg_log_file *log = user;
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = {};
     lmsg_mutex_lock(&log->lock);
     while (!log->must_end) {
         log->has_lines = log->inbox.length > 0;
@@ -123,7 +123,7 @@ lmsg_log_file *lmsg_log_file_open(lmsg_server *server, const lmsg_server_setting
     lmsg_log_file *log = lmsg_allocate(sizeof *log);
     if (!log) {
         say_error(settings->file, ENOMEM);
-        return NULL;
+        return nullptr;
     }
     *log = (lmsg_log_file){.server = server,
                            .feed.owed_all = true,
@@ -137,7 +137,7 @@ lmsg_log_file *lmsg_log_file_open(lmsg_server *server, const lmsg_server_setting
     if (error != 0) {
         say_error(settings->file, error);
         free_log(log);
-        return NULL;
+        return nullptr;
     }
     lmsg_feed_start(&log->feed, server->history, 1, true);
     return log;

@@ -47,11 +47,11 @@ static uint64_t highest_number(const char *path) {
 static const char *numbered(const lmsg_log_target *target, uint64_t number, lmsg_buffer *name) {
     lmsg_buffer_clear(name);
     lmsg_buffer_printf(name, "%s.%llu", target->path, (unsigned long long)number);
-    return name->failed ? NULL : lmsg_buffer_text(name);
+    return name->failed ? nullptr : lmsg_buffer_text(name);
 }
 
 static int set_aside(lmsg_log_target *target) {
-    lmsg_buffer name = {0};
+    lmsg_buffer name = {};
     uint64_t number = target->last_number ? target->last_number : highest_number(target->path);
     int error = EEXIST;
     while (error == EEXIST) {

@@ -32,7 +32,7 @@ static const char *submit(const call *self, lmsg_request request) {
     } else {
         lmsg_answer_later(self->connection, &self->route, request);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* False only if it is no string: running out of memory shows in `out`. */
@@ -45,7 +45,7 @@ static bool take_string(lmsg_json value, lmsg_buffer *out) {
 /* Appends each string of an array, and a zero byte after it. */
 static bool take_strings(lmsg_json array, lmsg_buffer *out) {
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(array, &at, NULL, &item);) {
+    for (size_t at = 0; lmsg_json_next(array, &at, nullptr, &item);) {
         if (!take_string(item, out)) {
             return false;
         }
@@ -59,7 +59,7 @@ static const char *call_hello(const call *self) {
     const lmsg_answer answer = lmsg_answer_begin(self->connection, &self->route);
     lmsg_rpc_write_hello_result(answer.out, self->route.id, &hello);
     lmsg_answer_end(self->connection, &self->route, answer);
-    return NULL;
+    return nullptr;
 }
 
 static const char *call_exec(const call *self) {
@@ -115,7 +115,7 @@ static const char *call_subscribe(const call *self) {
     lmsg_answer_end(self->connection, &self->route, answer);
     lmsg_connection_subscribe(self->connection, level,
                               is_given(self->parameters[1]) ? LMSG_MAX(from, 1) : 0, lossless);
-    return NULL;
+    return nullptr;
 }
 
 static const char *call_complete(const call *self) {
@@ -152,7 +152,7 @@ static const method *find_method(lmsg_json name) {
             return &methods[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Parameters come by name, or by position in an array. */
@@ -165,14 +165,14 @@ static void read_parameters(const method *called, lmsg_json params, lmsg_json *v
         lmsg_json_members(params, called->parameters, count, values);
         return;
     }
-    for (size_t at = 0, i = 0; i < count && lmsg_json_next(params, &at, NULL, &values[i]); i++) {
+    for (size_t at = 0, i = 0; i < count && lmsg_json_next(params, &at, nullptr, &values[i]); i++) {
     }
 }
 
 bool lmsg_method_has_token(const lmsg_server *server, const lmsg_rpc_message *hello) {
-    lmsg_json parameters[PARAMETER_LIMIT] = {0};
+    lmsg_json parameters[PARAMETER_LIMIT] = {};
     read_parameters(find_method(hello->method), hello->params, parameters);
-    lmsg_buffer offered = {0};
+    lmsg_buffer offered = {};
     const bool matches = lmsg_json_to_text(parameters[0], &offered) &&
                          lmsg_token_matches(server, lmsg_slice_trim(lmsg_buffer_slice(&offered)));
     lmsg_buffer_free(&offered);

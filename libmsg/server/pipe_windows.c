@@ -26,9 +26,7 @@ typedef struct pipe_listener {
     HANDLE watcher;
 } pipe_listener;
 
-static void CALLBACK on_connected(void *user, BOOLEAN timed_out) {
-    (void)user;
-    (void)timed_out;
+static void CALLBACK on_connected(void *, BOOLEAN) {
     lmsg_log_wake();
 }
 
@@ -72,7 +70,7 @@ static int descriptor_of(HANDLE instance) {
 static void admit(lmsg_server *server, HANDLE instance) {
     const int descriptor = descriptor_of(instance);
     lmsg_endpoint *endpoint =
-        descriptor >= 0 ? lmsg_endpoint_create(server->loop, UV_NAMED_PIPE, false) : NULL;
+        descriptor >= 0 ? lmsg_endpoint_create(server->loop, UV_NAMED_PIPE, false) : nullptr;
     if (endpoint && uv_pipe_open((uv_pipe_t *)lmsg_endpoint_stream(endpoint), descriptor) == 0) {
         lmsg_connection_open(server, endpoint, endpoint, LMSG_ADMIT_OWNER);
     } else if (descriptor >= 0) {
@@ -103,7 +101,7 @@ static void close_listener(lmsg_listener *base) {
         UnregisterWaitEx(listener->watcher, INVALID_HANDLE_VALUE);
     }
     if (listener->instance != INVALID_HANDLE_VALUE) {
-        CancelIoEx(listener->instance, NULL);
+        CancelIoEx(listener->instance, nullptr);
         while (listener->pending && !HasOverlappedIoCompleted(&listener->connecting)) {
             SleepEx(1, TRUE);
         }
@@ -116,15 +114,15 @@ static void close_listener(lmsg_listener *base) {
 }
 
 static int start(pipe_listener *listener, lmsg_slice name) {
-    lmsg_buffer path = {0};
+    lmsg_buffer path = {};
     lmsg_append_pipe_path(&path, name);
     listener->path = lmsg_wide_of(lmsg_buffer_text(&path));
     lmsg_buffer_free(&path);
-    listener->connecting.hEvent = CreateEventW(NULL, FALSE, FALSE, NULL);
+    listener->connecting.hEvent = CreateEventW(nullptr, FALSE, FALSE, nullptr);
     const int error = lmsg_errno_unless(
         listener->connecting.hEvent &&
         RegisterWaitForSingleObject(&listener->watcher, listener->connecting.hEvent, on_connected,
-                                    NULL, INFINITE, WT_EXECUTEINWAITTHREAD));
+                                    nullptr, INFINITE, WT_EXECUTEINWAITTHREAD));
     return error ? error : add_instance(listener, FILE_FLAG_FIRST_PIPE_INSTANCE);
 }
 
@@ -133,7 +131,7 @@ lmsg_listener *lmsg_listen_on_pipe(lmsg_server *server, const lmsg_address *addr
     pipe_listener *listener = lmsg_allocate(sizeof *listener);
     if (!listener) {
         lmsg_buffer_append_text(error, strerror(ENOMEM));
-        return NULL;
+        return nullptr;
     }
     listener->base = (lmsg_listener){.step = step, .close = close_listener};
     listener->server = server;
@@ -142,7 +140,7 @@ lmsg_listener *lmsg_listen_on_pipe(lmsg_server *server, const lmsg_address *addr
     if (code != 0) {
         lmsg_buffer_append_text(error, code == EACCES ? "the name is taken" : strerror(code));
         close_listener(&listener->base);
-        return NULL;
+        return nullptr;
     }
     lmsg_address_write(bound, address);
     return &listener->base;

@@ -40,10 +40,10 @@ lmsg_rpc_hello lmsg_server_hello(const lmsg_server *server) {
 
 static void listen_at(lmsg_server *server, const lmsg_server_settings *settings, lmsg_slice text,
                       bool announce) {
-    lmsg_buffer error = {0};
-    lmsg_buffer bound = {0};
+    lmsg_buffer error = {};
+    lmsg_buffer bound = {};
     lmsg_address address;
-    lmsg_listener *listener = NULL;
+    lmsg_listener *listener = nullptr;
     if (lmsg_address_parse(text, &address, &error) &&
         (address.transport != LMSG_TRANSPORT_TCP || lmsg_token_prepare(server, settings, &error))) {
         listener = lmsg_listen(server, &address, &bound, &error);
@@ -82,7 +82,7 @@ lmsg_server *lmsg_server_open(uv_loop_t *loop, lmsg_history *history,
                               const lmsg_server_settings *settings) {
     lmsg_server *server = lmsg_allocate(sizeof *server);
     if (!server) {
-        return NULL;
+        return nullptr;
     }
     *server = (lmsg_server){.loop = loop, .history = history, .timer_ms = LMSG_NEVER};
     lmsg_buffer_append_text(&server->name, settings->name);
@@ -94,7 +94,7 @@ lmsg_server *lmsg_server_open(uv_loop_t *loop, lmsg_history *history,
     if (server->name.failed || server->run.failed || server->address.failed ||
         server->recorder.failed) {
         lmsg_server_free(server);
-        return NULL;
+        return nullptr;
     }
     uv_timer_init(loop, &server->timer);
     server->timer.data = server;
@@ -153,7 +153,7 @@ bool lmsg_server_step(lmsg_server *server) {
         more |= lmsg_connection_send(each);
     }
     if (server->log_file && !lmsg_log_file_step(server->log_file)) {
-        server->log_file = NULL;
+        server->log_file = nullptr;
     }
     if (server->phase == LMSG_SERVER_DRAINING && !server->connections && !server->log_file) {
         lmsg_requests_step();

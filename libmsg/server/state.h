@@ -5,7 +5,7 @@
 #include "server/server.h"
 #include "wire/rpc.h"
 
-#define LMSG_NEVER UINT64_MAX
+constexpr uint64_t LMSG_NEVER = UINT64_MAX;
 
 typedef enum lmsg_server_phase {
     LMSG_SERVER_SERVING,

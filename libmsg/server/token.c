@@ -15,7 +15,7 @@ static int choose(lmsg_buffer *token, const char *given) {
     uint8_t bytes[RANDOM_BYTES];
     if (given) {
         lmsg_buffer_append_slice(token, lmsg_slice_trim(lmsg_slice_of(given)));
-    } else if (uv_random(NULL, NULL, bytes, sizeof bytes, 0, NULL) == 0) {
+    } else if (uv_random(nullptr, nullptr, bytes, sizeof bytes, 0, nullptr) == 0) {
         for (size_t i = 0; i < sizeof bytes; i++) {
             lmsg_buffer_printf(token, "%02x", bytes[i]);
         }
@@ -79,6 +79,6 @@ void lmsg_token_remove(lmsg_server *server) {
     if (server->token_path) {
         lmsg_file_remove(server->token_path);
         lmsg_free(server->token_path);
-        server->token_path = NULL;
+        server->token_path = nullptr;
     }
 }

@@ -53,7 +53,7 @@ static const chunk *chunk_reaching(const lmsg_history *history, uint64_t seq) {
             high = middle;
         }
     }
-    return low < history->count ? &history->chunks[low] : NULL;
+    return low < history->count ? &history->chunks[low] : nullptr;
 }
 
 static void remove_chunks(lmsg_history *history, size_t first, size_t count) {
@@ -65,13 +65,13 @@ static void remove_chunks(lmsg_history *history, size_t first, size_t count) {
 lmsg_history *lmsg_history_create(lmsg_history_sizes sizes) {
     lmsg_history *history = lmsg_allocate(sizeof *history);
     if (!history) {
-        return NULL;
+        return nullptr;
     }
     *history = (lmsg_history){
         .sizes = sizes, .bounds.skip_from = UINT64_MAX, .head_is_open = true, .next_seq = 1};
     if (!reserve_chunks(history, 0)) {
         lmsg_free(history);
-        return NULL;
+        return nullptr;
     }
     return history;
 }
@@ -130,7 +130,7 @@ static void evict(lmsg_history *history) {
     const bool needed = slowest_seq(history, false) < end_seq(&history->chunks[index]) &&
                         reserve_chunks(history, history->backlog_count + 1);
     chunk *oldest = &history->chunks[index];
-    char *copy = needed ? lmsg_pages_map(LMSG_NO_FILE, 0, oldest->length, true) : NULL;
+    char *copy = needed ? lmsg_pages_map(LMSG_NO_FILE, 0, oldest->length, true) : nullptr;
     if (copy) {
         oldest->text = memcpy(copy, oldest->text, oldest->length);
         history->backlog_count++;
@@ -262,7 +262,7 @@ void lmsg_history_detach(lmsg_history *history, lmsg_reader *reader) {
 
 lmsg_reading lmsg_history_read(lmsg_history *history, lmsg_reader *reader) {
     if (reader->seq >= history->next_seq) {
-        return (lmsg_reading){0};
+        return (lmsg_reading){};
     }
     const chunk *found = chunk_reaching(history, reader->seq);
     const uint64_t kept = found ? found->first_seq : history->next_seq;

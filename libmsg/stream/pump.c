@@ -46,7 +46,7 @@ struct lmsg_pump {
 lmsg_pump *lmsg_pump_create(lmsg_recorder *recorder) {
     lmsg_pump *pump = lmsg_allocate(sizeof *pump);
     if (!pump) {
-        return NULL;
+        return nullptr;
     }
     pump->recorder = recorder;
     pump->next_seq = 1;
@@ -55,7 +55,7 @@ lmsg_pump *lmsg_pump_create(lmsg_recorder *recorder) {
     pump->formatter = lmsg_formatter_create();
     if (!pump->history || !pump->formatter) {
         lmsg_pump_destroy(pump);
-        return NULL;
+        return nullptr;
     }
     return pump;
 }

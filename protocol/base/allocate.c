@@ -4,6 +4,7 @@
 #include "base/compiler.h"
 
 #include <stdatomic.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,21 +16,20 @@ typedef struct allocator {
 } allocator;
 
 typedef struct block_header {
-    _Alignas(16) const allocator *owner;
+    alignas(16) const allocator *owner;
     size_t size; /* header included */
 } block_header;
 
-static void *resize_with_libc(void *block, size_t old_size, size_t new_size, void *user) {
-    (void)old_size;
-    (void)user;
+static void *resize_with_libc(void *block, [[maybe_unused]] size_t old_size, size_t new_size,
+                              void *) {
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     return realloc(block, new_size);
 }
 
-static const allocator libc_allocator = {resize_with_libc, NULL, NULL};
+static const allocator libc_allocator = {resize_with_libc, nullptr, nullptr};
 
 /* Stored with release and loaded with acquire, so that the allocator's fields are seen whole. */
 static const allocator *_Atomic current = &libc_allocator;
@@ -44,24 +44,24 @@ void lmsg_allocate_with(lmsg_resize_function *resize, void *user) {
 
 void *lmsg_reallocate(void *block, size_t size) {
     if (size > SIZE_MAX / 2) {
-        return NULL;
+        return nullptr;
     }
-    block_header *header = block ? (block_header *)block - 1 : NULL;
+    block_header *header = block ? (block_header *)block - 1 : nullptr;
     const allocator *owner =
         header ? header->owner : atomic_load_explicit(&current, memory_order_acquire);
     /* Never empty: a leak checker does not count a pointer to a block's end as holding it. */
     const size_t total = sizeof *header + LMSG_MAX(size, 1);
     header = owner->resize(header, header ? header->size : 0, total, owner->user);
     if (!header) {
-        return NULL;
+        return nullptr;
     }
     *header = (block_header){owner, total};
     return header + 1;
 }
 
 void *lmsg_allocate(size_t size) {
-    void *block = lmsg_reallocate(NULL, size);
-    return block ? memset(block, 0, size) : NULL;
+    void *block = lmsg_reallocate(nullptr, size);
+    return block ? memset(block, 0, size) : nullptr;
 }
 
 void lmsg_free(void *block) {
@@ -76,12 +76,13 @@ bool lmsg_grow(void *items_address, size_t *capacity, size_t needed, size_t item
         return true;
     }
     const size_t count = LMSG_MAX(LMSG_MAX(needed, *capacity * 2), 8);
-    if (count > SIZE_MAX / item_size) {
+    size_t size;
+    if (ckd_mul(&size, count, item_size)) {
         return false;
     }
     void *items;
     memcpy(&items, items_address, sizeof items);
-    items = lmsg_reallocate(items, count * item_size);
+    items = lmsg_reallocate(items, size);
     if (!items) {
         return false;
     }

@@ -2,7 +2,6 @@
 #ifndef LMSG_BASE_ALLOCATE_H
 #define LMSG_BASE_ALLOCATE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Acts as realloc does, and frees the block when new_size is 0. */

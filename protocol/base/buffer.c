@@ -10,12 +10,12 @@ enum {
 };
 
 char *lmsg_buffer_grow(lmsg_buffer *buffer, size_t room) {
-    char *data = buffer->is_borrowed ? NULL : buffer->data;
+    char *data = buffer->is_borrowed ? nullptr : buffer->data;
     size_t capacity = buffer->is_borrowed ? 0 : buffer->capacity;
     if (room > SIZE_MAX / 4 ||
         !lmsg_grow(&data, &capacity, LMSG_MAX(buffer->length + room + 1, SMALLEST_CAPACITY), 1)) {
         buffer->failed = true;
-        return NULL;
+        return nullptr;
     }
     if (buffer->is_borrowed) {
         memcpy(data, buffer->data, buffer->capacity);
@@ -26,7 +26,7 @@ char *lmsg_buffer_grow(lmsg_buffer *buffer, size_t room) {
 
 void lmsg_buffer_vprintf(lmsg_buffer *buffer, const char *format, va_list arguments) {
     size_t room = 0;
-    for (char *end; (end = lmsg_buffer_reserve(buffer, room)) != NULL;) {
+    for (char *end; (end = lmsg_buffer_reserve(buffer, room)) != nullptr;) {
         const size_t available = buffer->capacity - buffer->length;
         va_list copy;
         va_copy(copy, arguments);
@@ -68,6 +68,6 @@ void lmsg_buffer_consume(lmsg_buffer *buffer, size_t count) {
 }
 
 void lmsg_buffer_free(lmsg_buffer *buffer) {
-    lmsg_free(buffer->is_borrowed ? NULL : buffer->data);
-    *buffer = (lmsg_buffer){0};
+    lmsg_free(buffer->is_borrowed ? nullptr : buffer->data);
+    *buffer = (lmsg_buffer){};
 }

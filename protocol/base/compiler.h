@@ -1,16 +1,13 @@
-/* What compilers spell differently, and the few macros that every folder uses. */
+/* Names for the extensions of GCC and clang, and the few macros that every folder uses. */
 #ifndef LMSG_BASE_COMPILER_H
 #define LMSG_BASE_COMPILER_H
 
 #if defined(__MINGW32__) && !defined(__clang__)
 #define LMSG_PRINTF_LIKE(text, first) __attribute__((format(gnu_printf, text, first)))
-#elif defined(__GNUC__)
-#define LMSG_PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #else
-#define LMSG_PRINTF_LIKE(text, first)
+#define LMSG_PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #endif
 
-#if defined(__GNUC__)
 #define LMSG_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define LMSG_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define LMSG_PREFETCH(address) __builtin_prefetch(address)
@@ -19,13 +16,6 @@
 #define LMSG_ALWAYS_INLINE inline __attribute__((always_inline))
 #else /* where gcc would warn of inlined branches that are never taken */
 #define LMSG_ALWAYS_INLINE inline
-#endif
-#else
-#define LMSG_LIKELY(condition) (condition)
-#define LMSG_UNLIKELY(condition) (condition)
-#define LMSG_PREFETCH(address) ((void)(address))
-#define LMSG_NOINLINE __declspec(noinline)
-#define LMSG_ALWAYS_INLINE __forceinline
 #endif
 
 #define LMSG_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

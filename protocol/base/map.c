@@ -44,7 +44,7 @@ static uint64_t hash_folded(lmsg_slice bytes, uint64_t fold) {
         return mix(mix(mix(bytes.length, 0), load_few(bytes) | fold), 0);
     }
     const size_t last = bytes.length - WORD;
-    uint64_t lanes[LANES] = {0};
+    uint64_t lanes[LANES] = {};
     for (size_t at = 0; at < bytes.length; at += sizeof lanes) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < LANES; i++) {
@@ -92,7 +92,7 @@ static bool enlarge(lmsg_map *map) {
 }
 
 void *lmsg_map_get(const lmsg_map *map, lmsg_slice key) {
-    return map->count ? find(map, key, hash_key(map, key))->value : NULL;
+    return map->count ? find(map, key, hash_key(map, key))->value : nullptr;
 }
 
 bool lmsg_map_put(lmsg_map *map, lmsg_slice key, void *value) {
@@ -101,25 +101,25 @@ bool lmsg_map_put(lmsg_map *map, lmsg_slice key, void *value) {
     }
     const uint64_t hash = hash_key(map, key);
     lmsg_map_slot *slot = find(map, key, hash);
-    map->count += slot->value == NULL;
+    map->count += slot->value == nullptr;
     *slot = (lmsg_map_slot){key, value, hash};
     return true;
 }
 
 void *lmsg_map_remove(lmsg_map *map, lmsg_slice key) {
-    lmsg_map_slot *hole = map->count ? find(map, key, hash_key(map, key)) : NULL;
+    lmsg_map_slot *hole = map->count ? find(map, key, hash_key(map, key)) : nullptr;
     if (!hole || !hole->value) {
-        return NULL;
+        return nullptr;
     }
     void *removed = hole->value;
-    hole->value = NULL;
+    hole->value = nullptr;
     map->count--;
     /* Later entries of the same run may have probed past the hole, so each is placed again. */
     const size_t mask = map->capacity - 1;
     for (size_t i = (size_t)(hole - map->slots + 1) & mask; map->slots[i].value;
          i = (i + 1) & mask) {
         const lmsg_map_slot moved = map->slots[i];
-        map->slots[i].value = NULL;
+        map->slots[i].value = nullptr;
         *find(map, moved.key, moved.hash) = moved;
     }
     return removed;
@@ -136,7 +136,7 @@ void *lmsg_map_next(const lmsg_map *map, size_t *position) {
             return value;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void lmsg_map_free(lmsg_map *map) {

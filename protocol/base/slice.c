@@ -4,6 +4,8 @@
 #include "base/allocate.h"
 #include "base/compiler.h"
 
+#include <stdckdint.h>
+
 int lmsg_slice_compare_blind(lmsg_slice a, lmsg_slice b) {
     const size_t shared = LMSG_MIN(a.length, b.length);
     for (size_t i = 0; i < shared; i++) {
@@ -29,7 +31,7 @@ bool lmsg_slice_is_within(lmsg_slice name, lmsg_slice parent) {
 }
 
 lmsg_slice lmsg_slice_split(lmsg_slice *rest, char separator) {
-    const char *found = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
+    const char *found = rest->length ? memchr(rest->data, separator, rest->length) : nullptr;
     const lmsg_slice head = {rest->data, found ? (size_t)(found - rest->data) : rest->length};
     *rest = lmsg_slice_after(*rest, head.length + 1);
     return head;
@@ -53,10 +55,9 @@ bool lmsg_slice_to_u64(lmsg_slice slice, uint64_t *number) {
     uint64_t value = 0;
     for (size_t i = 0; i < slice.length; i++) {
         const uint64_t digit = (uint64_t)(uint8_t)slice.data[i] - '0';
-        if (digit > 9 || (i >= 19 && value > (UINT64_MAX - digit) / 10)) {
+        if (digit > 9 || ckd_mul(&value, value, 10) || ckd_add(&value, value, digit)) {
             return false;
         }
-        value = value * 10 + digit;
     }
     *number = value;
     return slice.length > 0;

@@ -2,7 +2,6 @@
 #ifndef LMSG_BASE_SLICE_H
 #define LMSG_BASE_SLICE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

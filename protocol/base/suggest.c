@@ -20,7 +20,7 @@ static size_t edit_distance(lmsg_slice a, lmsg_slice b, size_t most) {
     a = lmsg_slice_after(a, shared);
     b = lmsg_slice_after(b, shared);
 
-    size_t rows[3][LONGEST_NAME + 2] = {{0}};
+    size_t rows[3][LONGEST_NAME + 2] = {};
     for (size_t j = 0; j <= far; j++) {
         rows[0][j] = j;
     }

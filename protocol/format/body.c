@@ -13,7 +13,7 @@ char *lmsg_body_run_unbounded(char *to, const lmsg_step *step, const char *words
         const bool is_cut = lmsg_conversion_has_bytes(&conversion) && argument.word > UINT32_MAX;
         return lmsg_conversion_is_modest(&conversion) && !is_cut
                    ? lmsg_render(to, &conversion, argument)
-                   : NULL;
+                   : nullptr;
     }
     lmsg_buffer_end_at(draft->out, to);
     lmsg_draft_render(draft, &conversion, argument);
@@ -31,16 +31,16 @@ char *lmsg_body_finish(lmsg_draft *draft, lmsg_buffer *scratch) {
     out->failed |= scratch->failed;
     lmsg_escape(out, lmsg_buffer_slice(scratch));
     lmsg_mark_cut(out, draft->lost);
-    return out->failed ? NULL : lmsg_buffer_reserve(out, 1);
+    return out->failed ? nullptr : lmsg_buffer_reserve(out, 1);
 }
 
 static char *write_draft(const lmsg_template *template, lmsg_slice payload, lmsg_buffer *scratch,
                          lmsg_buffer *out) {
     lmsg_draft draft = {.out = out, .start = out->length, .limit = LMSG_MESSAGE_LIMIT};
     char *to = lmsg_buffer_reserve(out, lmsg_body_room(template, payload));
-    to = to ? lmsg_body_run(template, payload, to, &draft) : NULL;
+    to = to ? lmsg_body_run(template, payload, to, &draft) : nullptr;
     if (!to) {
-        return NULL;
+        return nullptr;
     }
     lmsg_buffer_end_at(out, to);
     return lmsg_body_finish(&draft, scratch);
@@ -53,7 +53,7 @@ char *lmsg_body_write_any(const lmsg_template *template, lmsg_slice payload, lms
     }
     lmsg_template *partial =
         lmsg_template_create_partial(template->format, payload.length / LMSG_WORD_SIZE);
-    char *end = partial ? write_draft(partial, payload, scratch, out) : NULL;
+    char *end = partial ? write_draft(partial, payload, scratch, out) : nullptr;
     out->failed |= !partial;
     lmsg_free(partial);
     return end;

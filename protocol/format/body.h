@@ -36,7 +36,8 @@ static LMSG_ALWAYS_INLINE char *lmsg_body_run_fixed(char *to, const lmsg_step *s
     *to = '-';
     char *end =
         lmsg_real_fixed_inline(to + (bits >> 63), bits, (uint32_t)step->conversion.precision);
-    return LMSG_LIKELY(end) ? end : lmsg_render(to, &step->conversion, (lmsg_argument){bits, NULL});
+    return LMSG_LIKELY(end) ? end
+                            : lmsg_render(to, &step->conversion, (lmsg_argument){bits, nullptr});
 }
 
 /* Runs the steps on a payload that has all its words, and returns the end of the unescaped text.
@@ -51,7 +52,7 @@ static LMSG_ALWAYS_INLINE char *lmsg_body_run(const lmsg_template *template, lms
         to = lmsg_copy_blocks(to, literal, literal_length);
         literal += literal_length;
         if (action == LMSG_ACTION_END) {
-            return bytes.length == 0 ? to : NULL;
+            return bytes.length == 0 ? to : nullptr;
         }
         lmsg_argument argument = {0, bytes.data};
         memcpy(&argument.word, payload.data + step->offset, LMSG_WORD_SIZE);
@@ -67,7 +68,7 @@ static LMSG_ALWAYS_INLINE char *lmsg_body_run(const lmsg_template *template, lms
             to = lmsg_digits(to, lmsg_low_unsigned(argument.word, step->conversion.size));
         } else if (lmsg_conversion_has_bytes(&step->conversion) &&
                    !lmsg_body_take_bytes(&bytes, argument)) {
-            return NULL;
+            return nullptr;
         } else if (action != LMSG_ACTION_UNBOUNDED && argument.word <= UINT32_MAX) {
             to = action == LMSG_ACTION_STRING
                      ? (char *)memcpy(to, argument.bytes, (size_t)argument.word) + argument.word
@@ -76,7 +77,7 @@ static LMSG_ALWAYS_INLINE char *lmsg_body_run(const lmsg_template *template, lms
             to = lmsg_body_run_unbounded(to, step, payload.data, argument, draft,
                                          lmsg_body_room(template, payload));
             if (!to) {
-                return NULL;
+                return nullptr;
             }
         }
     }
@@ -88,8 +89,8 @@ static LMSG_ALWAYS_INLINE char *lmsg_body_run(const lmsg_template *template, lms
 static LMSG_ALWAYS_INLINE char *lmsg_body_write(const lmsg_template *template, lmsg_slice payload,
                                                 char *to, lmsg_buffer *scratch, lmsg_buffer *out) {
     char *end = LMSG_LIKELY(payload.length >= template->words_size)
-                    ? lmsg_body_run(template, payload, to, NULL)
-                    : NULL;
+                    ? lmsg_body_run(template, payload, to, nullptr)
+                    : nullptr;
     if (LMSG_UNLIKELY(!end)) {
         lmsg_buffer_end_at(out, to);
         return lmsg_body_write_any(template, payload, scratch, out);

@@ -22,8 +22,8 @@ typedef struct lmsg_capture {
     uint8_t blob_count; /* arguments whose bytes follow them; if 0, the words are all the payload */
     struct lmsg_capture_blob {
         uint8_t word;
-        uint8_t operand; /* lmsg_operand */
-        bool has_star;   /* the word before holds the precision */
+        lmsg_operand operand;
+        bool has_star; /* the word before holds the precision */
         int32_t precision;
     } blobs[LMSG_ARGUMENT_LIMIT];
 } lmsg_capture;

@@ -133,7 +133,7 @@ static void take_conversion(lmsg_slice *rest, lmsg_conversion *conversion) {
     conversion->size = length->size;
     conversion->letter = peek(*rest);
     *rest = lmsg_slice_after(*rest, 1);
-    conversion->operand = (uint8_t)operand_of(conversion->letter, length);
+    conversion->operand = operand_of(conversion->letter, length);
     if (positional) {
         conversion->operand = LMSG_OPERAND_UNSUPPORTED;
         conversion->flags = 0;

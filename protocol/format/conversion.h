@@ -5,7 +5,7 @@
 #include "base/slice.h"
 
 /* What a conversion takes. */
-typedef enum lmsg_operand {
+typedef enum lmsg_operand : uint8_t {
     LMSG_OPERAND_NONE,        /* %%, or what is no conversion: `text` is printed as it stands */
     LMSG_OPERAND_UNSUPPORTED, /* %m or a positional argument */
     LMSG_OPERAND_IGNORED,     /* %n, which is unsupported too but has an argument */
@@ -34,8 +34,8 @@ enum {
 };
 
 typedef struct lmsg_conversion {
-    uint8_t operand; /* lmsg_operand */
-    uint8_t size;    /* of an integer, in bytes */
+    lmsg_operand operand;
+    uint8_t size; /* of an integer, in bytes */
     uint8_t flags;
     char letter;
     uint32_t width;

@@ -5,7 +5,6 @@
 
 #include "base/compiler.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -14,8 +13,8 @@ enum {
     LMSG_TEN_POWER_LIMIT = 19,
 };
 
-#define LMSG_EIGHT_DIGITS UINT64_C(100000000)
-#define LMSG_EIGHT_ZEROS UINT64_C(0x3030303030303030)
+constexpr uint64_t LMSG_EIGHT_DIGITS = 100'000'000;
+constexpr uint64_t LMSG_EIGHT_ZEROS = 0x3030303030303030;
 
 static inline uint64_t lmsg_ten_power(uint32_t exponent) {
     /* clang-format off */
@@ -28,22 +27,9 @@ static inline uint64_t lmsg_ten_power(uint32_t exponent) {
     return POWERS[exponent];
 }
 
-/* The word must not be 0. */
-static inline uint32_t lmsg_low_zero_bits(uint64_t word) {
-#ifdef __GNUC__
-    return (uint32_t)__builtin_ctzll(word);
-#else
-    uint32_t count = 0;
-    for (; !(word & 1); word >>= 1) {
-        count++;
-    }
-    return count;
-#endif
-}
-
 /* Stores a word's bytes, the lowest first. */
 static inline void lmsg_store_bytes(char *to, uint64_t bytes) {
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     bytes = __builtin_bswap64(bytes);
 #endif
     memcpy(to, &bytes, sizeof bytes);
@@ -60,7 +46,7 @@ static inline uint64_t lmsg_digits_spread(uint64_t number) {
 
 /* Writes the digits that lie one a byte in a word, without the zeros that lead. */
 static inline char *lmsg_digits_trimmed(char *to, uint64_t digits, uint64_t characters) {
-    const uint32_t zeros = lmsg_low_zero_bits(digits | UINT64_C(1) << 56) / 8;
+    const uint32_t zeros = (uint32_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
     lmsg_store_bytes(to, characters >> 8 * zeros);
     return to + 8 - zeros;
 }

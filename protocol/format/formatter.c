@@ -101,12 +101,12 @@ static bool learn_columns(site *learnt, const lmsg_definition *definition, lmsg_
             lmsg_buffer_append_char(text, '\t');
         }
     }
-    learnt->columns = text->failed ? NULL : lmsg_allocate(text->length + LMSG_BLOCK);
+    learnt->columns = text->failed ? nullptr : lmsg_allocate(text->length + LMSG_BLOCK);
     if (learnt->columns) {
         memcpy(learnt->columns, text->data, text->length);
         learnt->columns_length = (uint32_t)text->length;
     }
-    return learnt->columns != NULL;
+    return learnt->columns != nullptr;
 }
 
 bool lmsg_formatter_learn(lmsg_formatter *formatter, const lmsg_definition *definition) {
@@ -144,7 +144,7 @@ static LMSG_ALWAYS_INLINE char *write_head(lmsg_formatter *formatter, const lmsg
     char *to = lmsg_buffer_reserve(out, LMSG_STAMP_ROOM + ORIGIN_ROOM + LMSG_BLOCK +
                                             columns.length + body_room);
     if (LMSG_UNLIKELY(!to)) {
-        return NULL;
+        return nullptr;
     }
     to = lmsg_stamp_write(&formatter->stamp, to, entry->ticks, seq);
     to = lmsg_copy_blocks(to, formatter->origin, formatter->origin_length);
@@ -189,7 +189,7 @@ static LMSG_ALWAYS_INLINE bool write_known(lmsg_formatter *formatter, const lmsg
             *to = '\n';
             lmsg_buffer_end_at(out, to + 1);
         }
-        return to != NULL;
+        return to != nullptr;
     }
     lmsg_buffer_end_at(out, to);
     if (known->kind == LMSG_SITE_TEXT) {
@@ -227,7 +227,7 @@ size_t lmsg_formatter_write(lmsg_formatter *formatter, lmsg_entry_run run, uint6
             break;
         }
         next_seq++;
-    } while (out->length < enough && (entry = lmsg_entry_run_at(run, taken)) != NULL);
+    } while (out->length < enough && (entry = lmsg_entry_run_at(run, taken)) != nullptr);
     *seq = next_seq;
     return taken;
 }

@@ -6,6 +6,7 @@
 #include "format/scale.h"
 
 #include <float.h>
+#include <stdckdint.h>
 
 enum {
     /* Of the digits after these, only whether any is not 0 can move a double. */
@@ -38,18 +39,15 @@ static uint32_t digit_value(char byte) {
 
 static lmsg_reading read_digits(lmsg_slice text, uint32_t base, uint64_t most, uint64_t *number) {
     lmsg_reading reading = text.length > 0 ? LMSG_READING_GOOD : LMSG_READING_JUNK;
-    const uint64_t most_before_digit = most / base;
     *number = 0;
     for (size_t i = 0; i < text.length; i++) {
         const uint32_t digit = digit_value(text.data[i]);
         if (digit >= base) {
             return LMSG_READING_JUNK;
         }
-        if (digit > most || *number > most_before_digit || *number * base > most - digit) {
+        if (ckd_mul(number, *number, base) || ckd_add(number, *number, digit) || *number > most) {
             reading = LMSG_READING_OUT_OF_RANGE;
             *number = most;
-        } else {
-            *number = *number * base + digit;
         }
     }
     return reading;

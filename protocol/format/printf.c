@@ -60,7 +60,7 @@ static LMSG_ALWAYS_INLINE uint64_t take_word(passed_type type, va_list *argument
 }
 
 bool lmsg_printf_list_types(lmsg_slice format, lmsg_printf_types *types) {
-    *types = (lmsg_printf_types){0};
+    *types = (lmsg_printf_types){};
     while (format.length > 0) {
         lmsg_conversion conversion;
         lmsg_conversion_next(&format, &conversion);
@@ -93,7 +93,7 @@ static void render_wide_string(lmsg_draft *draft, const lmsg_conversion *convers
                                const wchar_t *string) {
     const uint64_t word =
         string_word(draft, lmsg_wide_string_length(string, conversion->precision));
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     if (lmsg_buffer_reserve(&text, (uint32_t)word)) {
         lmsg_wide_string_copy(string, (uint32_t)word, text.data);
         lmsg_draft_render(draft, conversion, (lmsg_argument){word, text.data});
@@ -104,7 +104,7 @@ static void render_wide_string(lmsg_draft *draft, const lmsg_conversion *convers
 
 static void render_piece(lmsg_draft *draft, lmsg_slice piece, lmsg_conversion *conversion,
                          va_list *arguments) {
-    uint64_t words[3] = {0}; /* two stars and a value at most */
+    uint64_t words[3] = {}; /* two stars and a value at most */
     uint64_t word = 0;
     long double spill;
     for (uint32_t i = 0; i < lmsg_conversion_arguments(conversion); i++) {

@@ -86,7 +86,7 @@ static bool round_to_digits(uint64_t bits, uint32_t count, decimal *rounded) {
 char *lmsg_real_scientific(char *to, uint64_t bits, uint32_t precision, char exponent_letter) {
     decimal number;
     if (!round_to_digits(bits, precision + 1, &number)) {
-        return NULL;
+        return nullptr;
     }
     lmsg_digits_exactly(to, number.digits, precision + 1);
     return finish_scientific(to, precision + 1, number.exponent + (int32_t)precision,
@@ -97,7 +97,7 @@ char *lmsg_real_general(char *to, uint64_t bits, uint32_t precision, char expone
     const uint32_t count = LMSG_MAX(precision, 1);
     decimal number;
     if (!round_to_digits(bits, count, &number)) {
-        return NULL;
+        return nullptr;
     }
     return write_general(to, number, (int32_t)count, exponent_letter);
 }
@@ -105,7 +105,7 @@ char *lmsg_real_general(char *to, uint64_t bits, uint32_t precision, char expone
 char *lmsg_real_fixed(char *to, uint64_t bits, uint32_t precision) {
     lmsg_binary number = lmsg_binary_of(bits, 52, 11);
     if (number.exponent > 64 - 53 || precision > LMSG_TEN_POWER_LIMIT) {
-        return NULL;
+        return nullptr;
     }
     const uint64_t whole = lmsg_scale(number, 0).whole;
     lmsg_fixed decimals = {0, 0};

@@ -73,7 +73,7 @@ static LMSG_ALWAYS_INLINE rendered with_precision(char *digits, char *end, int32
     if (precision > end - digits) {
         end = insert(digits, end, (size_t)(precision - (end - digits)), '0');
     }
-    return (rendered){end, NULL};
+    return (rendered){end, nullptr};
 }
 
 static char *write_base(char *to, char letter) {
@@ -104,7 +104,7 @@ static LMSG_ALWAYS_INLINE rendered render_unsigned(char *to, const lmsg_conversi
 
 static rendered render_bytes(char *to, const char *bytes, size_t length) {
     memcpy(to, bytes, length);
-    return (rendered){to + length, NULL};
+    return (rendered){to + length, nullptr};
 }
 
 static rendered render_pointer(char *to, const lmsg_conversion *conversion, uint64_t address) {
@@ -164,7 +164,7 @@ static LMSG_NOINLINE rendered render_by_library(char *to, const lmsg_conversion 
     }
     char *digits = to + !is_alphanumeric(*to);
     if (!is_digit(*digits)) {
-        return (rendered){to + length, NULL};
+        return (rendered){to + length, nullptr};
     }
     digits += lmsg_lower(conversion->letter) == 'a' ? strlen("0x") : 0;
     return (rendered){restore_point(digits, to + length), digits};
@@ -177,7 +177,7 @@ static LMSG_ALWAYS_INLINE rendered render_double(char *to, const lmsg_conversion
     const char style = lmsg_lower(conversion->letter);
     const char exponent_letter = style == conversion->letter ? 'e' : 'E';
     char *digits = write_sign(to, conversion->flags, argument.word >> 63);
-    char *end = NULL;
+    char *end = nullptr;
     if (conversion->flags & LMSG_FLAG_ALTERNATE) {
         return render_by_library(to, conversion, argument);
     }
@@ -205,9 +205,9 @@ static LMSG_ALWAYS_INLINE rendered render_unpadded(char *to, const lmsg_conversi
         return render_pointer(to, conversion, argument.word);
     case LMSG_OPERAND_CHARACTER:
         *to = (char)argument.word;
-        return (rendered){to + 1, NULL};
+        return (rendered){to + 1, nullptr};
     case LMSG_OPERAND_WIDE_CHARACTER:
-        return (rendered){lmsg_utf8_encode(to, (uint32_t)argument.word), NULL};
+        return (rendered){lmsg_utf8_encode(to, (uint32_t)argument.word), nullptr};
     case LMSG_OPERAND_DOUBLE:
         return render_double(to, conversion, argument);
     case LMSG_OPERAND_LONG_DOUBLE:

@@ -18,7 +18,7 @@ typedef struct lmsg_fixed {
     uint64_t fraction;
 } lmsg_fixed;
 
-#define LMSG_FIXED_HALF (UINT64_C(1) << 63)
+constexpr uint64_t LMSG_FIXED_HALF = UINT64_C(1) << 63;
 
 /* The magnitude of an IEEE number with so many stored bits in its mantissa and its exponent. */
 static inline lmsg_binary lmsg_binary_of(uint64_t bits, int32_t mantissa_bits,

@@ -37,7 +37,7 @@ static bool refuse(lmsg_buffer *error, const lmsg_schema_field *field, const cha
 
 bool lmsg_schema_prepare(lmsg_schema *schema, lmsg_buffer *error) {
     if (schema->field_count > LMSG_FIELD_LIMIT || schema->size > LMSG_MESSAGE_LIMIT) {
-        return refuse(error, NULL, "a message has at most 64 fields and 1 MiB");
+        return refuse(error, nullptr, "a message has at most 64 fields and 1 MiB");
     }
     size_t inline_text = 0;
     schema->string_count = 0;

@@ -44,13 +44,13 @@ void lmsg_schema_encode(const lmsg_schema *schema, lmsg_buffer *out) {
 
 static bool take(lmsg_slice *bytes, void *head, size_t size, const char **name) {
     const lmsg_slice rest = lmsg_slice_after(*bytes, size);
-    const char *end = rest.length > 0 ? memchr(rest.data, '\0', rest.length) : NULL;
+    const char *end = rest.length > 0 ? memchr(rest.data, '\0', rest.length) : nullptr;
     if (end) {
         memcpy(head, bytes->data, size);
         *name = rest.data;
         *bytes = lmsg_slice_after(rest, (size_t)(end - rest.data) + 1);
     }
-    return end != NULL;
+    return end != nullptr;
 }
 
 static bool take_fields(lmsg_slice bytes, schema_head head, lmsg_schema_field *fields,
@@ -83,27 +83,27 @@ lmsg_schema *lmsg_schema_decode(lmsg_slice detail, bool *no_memory) {
     schema_head head;
     *no_memory = false;
     if (detail.length < sizeof head) {
-        return NULL;
+        return nullptr;
     }
     memcpy(&head, detail.data, sizeof head);
     detail = lmsg_slice_after(detail, sizeof head);
     if (head.field_count > LMSG_FIELD_LIMIT ||
         head.member_count > detail.length / sizeof(int64_t)) {
-        return NULL;
+        return nullptr;
     }
     block *decoded = lmsg_allocate(sizeof(block) + head.member_count * sizeof(lmsg_value_member) +
                                    head.field_count * sizeof(lmsg_schema_field) + detail.length);
     if (!decoded) {
         *no_memory = true;
-        return NULL;
+        return nullptr;
     }
     lmsg_schema_field *fields = (void *)(decoded->members + head.member_count);
     detail.data = memcpy(fields + head.field_count, detail.data, detail.length);
     decoded->schema = (lmsg_schema){fields, head.field_count, head.size, 0};
     if (!take_fields(detail, head, fields, decoded->members) ||
-        !lmsg_schema_prepare(&decoded->schema, NULL)) {
+        !lmsg_schema_prepare(&decoded->schema, nullptr)) {
         lmsg_free(decoded);
-        return NULL;
+        return nullptr;
     }
     return &decoded->schema;
 }

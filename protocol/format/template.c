@@ -79,7 +79,7 @@ static void add_piece(compiler *state, lmsg_slice *format, size_t available, boo
 }
 
 static lmsg_template *compile(lmsg_slice format, size_t available, bool is_whole) {
-    compiler state = {0};
+    compiler state = {};
     for (lmsg_slice rest = format; rest.length > 0;) {
         add_piece(&state, &rest, LMSG_MIN(available, LMSG_ARGUMENT_LIMIT), is_whole);
     }
@@ -87,7 +87,7 @@ static lmsg_template *compile(lmsg_slice format, size_t available, bool is_whole
     const size_t steps_size = (state.step_count + 1) * sizeof(lmsg_step);
     const size_t size =
         sizeof(lmsg_template) + steps_size + literals.length + format.length + LMSG_BLOCK;
-    lmsg_template *template = state.literals.failed ? NULL : lmsg_allocate(size);
+    lmsg_template *template = state.literals.failed ? nullptr : lmsg_allocate(size);
     if (template) {
         char *texts = (char *)template->steps + steps_size;
         memcpy(template->steps, state.steps, steps_size);
@@ -95,7 +95,7 @@ static lmsg_template *compile(lmsg_slice format, size_t available, bool is_whole
         template->format.data = memcpy(texts + literals.length, format.data, format.length);
         template->format.length = format.length;
         template->room = state.room + literals.length + LMSG_BLOCK;
-        template->words_size = LMSG_WORD_SIZE *(is_whole ? state.word_count : available);
+        template->words_size = LMSG_WORD_SIZE * (is_whole ? state.word_count : available);
         /* The format shows whether a conversion parts the bytes of a character. */
         template->is_plain = !state.takes_text && lmsg_plain_length(literals) == literals.length &&
                              lmsg_plain_length(format) == format.length;

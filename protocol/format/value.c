@@ -58,7 +58,7 @@ const char *lmsg_value_type_fault(const lmsg_value_type *type) {
             return "a member's name must be one word of letters, digits and _ . - [ ] : / +";
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 void lmsg_value_write_type(lmsg_buffer *out, const lmsg_value_type *type) {
@@ -111,7 +111,7 @@ const lmsg_value_member *lmsg_value_find_member(const lmsg_value_type *type, uin
             return &type->members[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static char *write_name(char *to, const char *name) {

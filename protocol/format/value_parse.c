@@ -25,7 +25,7 @@ static lmsg_reading read_bool(lmsg_slice text, uint64_t *word) {
 
 /* One spelt exactly so wins over one that differs in case. */
 static const lmsg_value_member *member_named(const lmsg_value_type *type, lmsg_slice name) {
-    const lmsg_value_member *found = NULL;
+    const lmsg_value_member *found = nullptr;
     for (uint32_t i = 0; i < type->member_count; i++) {
         const lmsg_slice candidate = lmsg_slice_of(type->members[i].name);
         if (lmsg_slice_equals(candidate, name)) {
@@ -173,17 +173,18 @@ bool lmsg_value_parse(const lmsg_value_type *type, lmsg_slice text, void *value,
 }
 
 bool lmsg_value_parse_signed(lmsg_slice text, int64_t *number) {
-    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_SIGNED, *number), text, number, NULL);
+    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_SIGNED, *number), text, number, nullptr);
 }
 
 bool lmsg_value_parse_unsigned(lmsg_slice text, uint64_t *number) {
-    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_UNSIGNED, *number), text, number, NULL);
+    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_UNSIGNED, *number), text, number,
+                            nullptr);
 }
 
 bool lmsg_value_parse_float(lmsg_slice text, float *number) {
-    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_REAL, *number), text, number, NULL);
+    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_REAL, *number), text, number, nullptr);
 }
 
 bool lmsg_value_parse_double(lmsg_slice text, double *number) {
-    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_REAL, *number), text, number, NULL);
+    return lmsg_value_parse(&LMSG_VALUE_SCALAR(LMSG_VALUE_REAL, *number), text, number, nullptr);
 }

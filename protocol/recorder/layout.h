@@ -108,11 +108,11 @@ typedef struct lmsg_entry {
     uint32_t cut;    /* bytes of the message left out because it passed LMSG_MESSAGE_LIMIT */
 } lmsg_entry;
 
-#define LMSG_THREAD_NAMED UINT32_C(0x80000000)
+constexpr uint32_t LMSG_THREAD_NAMED = 0x80000000;
 
 /* Entries that give no record. Padding fills a ring's end, and has only `size` and `site`. */
-#define LMSG_ENTRY_PADDING UINT32_MAX
-#define LMSG_ENTRY_MARK (UINT32_MAX - 1)
+constexpr uint32_t LMSG_ENTRY_PADDING = UINT32_MAX;
+constexpr uint32_t LMSG_ENTRY_MARK = UINT32_MAX - 1;
 
 static inline uint32_t lmsg_entry_stride(uint32_t size) {
     return (size + 7U) & ~7U;

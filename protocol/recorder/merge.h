@@ -6,7 +6,6 @@
 #include "base/compiler.h"
 #include "recorder/layout.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Larger entries go to the shared ring, which can hold the largest whole. So the recorder has every
@@ -48,7 +47,7 @@ typedef struct lmsg_entry_run {
  * merge->heap[0]. A mark may be the first entry; padding never is. */
 static inline lmsg_entry_run lmsg_merge_peek(const lmsg_merge *merge) {
     if (merge->count == 0) {
-        return (lmsg_entry_run){0};
+        return (lmsg_entry_run){};
     }
     const lmsg_ring_cursor *cursor = merge->heap[0];
     const uint64_t left = merge->count > 1 ? merge->heap[1]->ticks : UINT64_MAX;
@@ -68,7 +67,7 @@ static inline const lmsg_entry *lmsg_entry_run_at(lmsg_entry_run run, size_t tak
         READ_AHEAD = 768
     };
     if (LMSG_UNLIKELY(taken + sizeof(lmsg_entry) > run.length)) {
-        return NULL;
+        return nullptr;
     }
     const char *at = (const char *)run.first + taken;
     const size_t room = run.length - taken;
@@ -80,7 +79,7 @@ static inline const lmsg_entry *lmsg_entry_run_at(lmsg_entry_run run, size_t tak
     const bool belongs = entry->size >= sizeof *entry && entry->size <= LMSG_LARGE_ENTRY &&
                          entry->size <= room && entry->site < LMSG_ENTRY_MARK &&
                          entry->ticks <= run.last_ticks;
-    return LMSG_LIKELY(belongs) ? entry : NULL;
+    return LMSG_LIKELY(belongs) ? entry : nullptr;
 }
 
 /* Moves past whole entries of the run that lmsg_merge_peek gave. */

@@ -78,7 +78,7 @@ typedef struct line_run {
 } line_run;
 
 static line_run find_last_run(lmsg_slice text) {
-    line_run run = {0};
+    line_run run = {};
     for (lmsg_slice rest = text; rest.length > 0;) {
         const size_t offset = text.length - rest.length;
         lmsg_slice columns = lmsg_slice_split(&rest, '\n');

@@ -91,7 +91,7 @@ int lmsg_games_find(const char *folder, lmsg_games *games) {
 
 void lmsg_games_free(lmsg_games *games) {
     lmsg_free(games->items);
-    *games = (lmsg_games){0};
+    *games = (lmsg_games){};
 }
 
 const char *lmsg_game_state_name(lmsg_game_state state) {

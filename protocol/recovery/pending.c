@@ -98,7 +98,7 @@ static void start_merge(lmsg_recorder_file *file, lmsg_pending *pending,
 }
 
 static bool learn_sites(lmsg_recorder_file *file, lmsg_formatter *formatter) {
-    lmsg_buffer sites = {0};
+    lmsg_buffer sites = {};
     const uint64_t length = lmsg_recorder_file_u64(file, LMSG_HEADER_FIELD(sites_length));
     lmsg_recorder_file_append(file, file->header.sites_offset, length, &sites);
     for (lmsg_slice rest = lmsg_buffer_slice(&sites); rest.length > 0 && !file->fault;) {

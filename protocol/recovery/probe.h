@@ -2,8 +2,6 @@
 #ifndef LMSG_RECOVERY_PROBE_H
 #define LMSG_RECOVERY_PROBE_H
 
-#include <stdbool.h>
-
 /* Never waits. When it cannot tell, it says yes, so that nothing in use is removed. */
 bool lmsg_socket_is_listening(const char *path);
 

@@ -10,8 +10,8 @@
 
 /* How long a temporary file that nobody has locked may lie untouched. Removing a draft too early
  * would give its stem two owners; removing a trimmed recorder too early only wastes the work. */
-#define DRAFT_PATIENCE_NS INT64_C(60000000000)
-#define TRIMMED_PATIENCE_NS INT64_C(2000000000)
+constexpr int64_t DRAFT_PATIENCE_NS = 60'000'000'000;
+constexpr int64_t TRIMMED_PATIENCE_NS = 2'000'000'000;
 
 /* The previous run's recorder is always still to be trimmed. */
 enum {
@@ -20,7 +20,7 @@ enum {
 
 typedef struct dead_run {
     lmsg_stem stem;
-    char run[sizeof(((lmsg_game *)NULL)->run)];
+    char run[sizeof(((lmsg_game *)nullptr)->run)];
     uint64_t ended_ns;
     uint64_t size;
     bool crashed;

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* Far beyond any real file, and low enough that sums of offsets cannot overflow. */
-#define OFFSET_LIMIT (UINT64_C(1) << 40)
+constexpr uint64_t OFFSET_LIMIT = UINT64_C(1) << 40;
 
 bool lmsg_recorder_file_fail(lmsg_recorder_file *file, lmsg_fault fault) {
     const bool is_damage = fault == LMSG_FAULT_DAMAGED || fault == LMSG_FAULT_SHORT;
@@ -63,7 +63,7 @@ bool lmsg_recorder_file_append(lmsg_recorder_file *file, uint64_t offset, uint64
 /* Where a counter lies in a live game's mapping, or null if it must be read instead. */
 static void *mapped_counter(lmsg_recorder_file *file, uint64_t offset, size_t size) {
     if (!file->pages || !holds(file, offset, size)) {
-        return NULL;
+        return nullptr;
     }
     /* ThreadSanitizer refuses fences, and has no view of the other process anyway. */
 #ifndef __SANITIZE_THREAD__
@@ -95,7 +95,7 @@ uint32_t lmsg_recorder_file_u32(lmsg_recorder_file *file, uint64_t offset) {
 static void unmap(lmsg_recorder_file *file) {
     if (file->pages) {
         lmsg_pages_unmap(file->pages, (size_t)file->size);
-        file->pages = NULL;
+        file->pages = nullptr;
     }
 }
 
@@ -148,7 +148,7 @@ static bool take_text(char *text, size_t size, const char *field) {
     if (end) {
         memcpy(text, field, (size_t)(end - field) + 1);
     }
-    return end != NULL;
+    return end != nullptr;
 }
 
 static bool take_identity(const lmsg_recorder_header *header, lmsg_game *game) {
@@ -236,7 +236,7 @@ lmsg_recorder_file *lmsg_recorder_file_open(const char *path, lmsg_buffer *error
     } else if (!lmsg_recorder_file_load(file, path)) {
         lmsg_recorder_file_explain(file, error);
         lmsg_recorder_file_close(file);
-        return NULL;
+        return nullptr;
     }
     return file;
 }

@@ -80,7 +80,7 @@ bool lmsg_snapshot_take(lmsg_recorder_file *file, uint64_t from, lmsg_snapshot *
 }
 
 bool lmsg_snapshot_salvage(lmsg_recorder_file *file, lmsg_snapshot *snapshot) {
-    lmsg_buffer ignored = {0};
+    lmsg_buffer ignored = {};
     const bool has_history = file->header.history_offset + file->header.history_size <= file->size;
     file->salvaging =
         has_history && (file->fault == LMSG_FAULT_DAMAGED || file->fault == LMSG_FAULT_SHORT);

@@ -24,7 +24,7 @@ static uint64_t write_trimmed(const lmsg_recorder_file *file, const lmsg_snapsho
     const uint64_t size = sizeof(lmsg_recorder_header) + head_length + latest.length;
 
     lmsg_recorder_header *header =
-        lmsg_file_reserve(out, 0, size) == 0 ? lmsg_pages_map(out, 0, (size_t)size, true) : NULL;
+        lmsg_file_reserve(out, 0, size) == 0 ? lmsg_pages_map(out, 0, (size_t)size, true) : nullptr;
     if (!header) {
         return 0;
     }
@@ -48,7 +48,7 @@ static uint64_t write_trimmed(const lmsg_recorder_file *file, const lmsg_snapsho
 
 uint64_t lmsg_recorder_trim(lmsg_recorder_file *file, lmsg_file out) {
     lmsg_snapshot snapshot;
-    lmsg_buffer ignored = {0};
+    lmsg_buffer ignored = {};
     const uint64_t size =
         lmsg_snapshot_take(file, 0, &snapshot, &ignored) ? write_trimmed(file, &snapshot, out) : 0;
     lmsg_snapshot_free(&snapshot);

@@ -23,8 +23,7 @@ uint32_t lmsg_process_id(void) {
     return (uint32_t)getpid();
 }
 
-const char *lmsg_environment(const char *name, lmsg_buffer *storage) {
-    (void)storage;
+const char *lmsg_environment(const char *name, lmsg_buffer *) {
     const char *value = getenv(name);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }

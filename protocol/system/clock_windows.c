@@ -25,8 +25,8 @@ const char *lmsg_environment(const char *name, lmsg_buffer *storage) {
     const DWORD length =
         GetEnvironmentVariableW(lmsg_wide_of(name).text, value.text, LMSG_COUNT_OF(value.text));
     if (length == 0 || length >= LMSG_COUNT_OF(value.text)) {
-        return NULL;
+        return nullptr;
     }
     lmsg_wide_append(storage, value.text);
-    return storage->failed ? NULL : lmsg_buffer_text(storage);
+    return storage->failed ? nullptr : lmsg_buffer_text(storage);
 }

@@ -124,10 +124,10 @@ int lmsg_file_reserve(lmsg_file file, uint64_t offset, uint64_t size) {
 }
 
 void *lmsg_pages_map(lmsg_file file, uint64_t offset, size_t size, bool writable) {
-    void *pages = mmap(NULL, size, PROT_READ | (writable ? PROT_WRITE : 0),
+    void *pages = mmap(nullptr, size, PROT_READ | (writable ? PROT_WRITE : 0),
                        file == LMSG_NO_FILE ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED, (int)file,
                        (off_t)offset);
-    return pages == MAP_FAILED ? NULL : pages;
+    return pages == MAP_FAILED ? nullptr : pages;
 }
 
 void lmsg_pages_unmap(void *pages, size_t size) {

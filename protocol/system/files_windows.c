@@ -8,7 +8,7 @@ static int open_file(const char *path, DWORD access, DWORD disposition, lmsg_fil
     SECURITY_ATTRIBUTES *security = lmsg_owner_only();
     HANDLE handle = security ? CreateFileW(lmsg_wide_of(path).text, access,
                                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                                           security, disposition, FILE_ATTRIBUTE_NORMAL, NULL)
+                                           security, disposition, FILE_ATTRIBUTE_NORMAL, nullptr)
                              : INVALID_HANDLE_VALUE;
     *file = (lmsg_file)handle;
     return lmsg_errno_unless(handle != INVALID_HANDLE_VALUE);
@@ -36,7 +36,7 @@ void lmsg_file_close(lmsg_file file) {
 }
 
 int lmsg_file_size(lmsg_file file, uint64_t *size) {
-    LARGE_INTEGER bytes = {0};
+    LARGE_INTEGER bytes = {};
     const int error = lmsg_errno_unless(GetFileSizeEx(lmsg_handle_of(file), &bytes));
     *size = (uint64_t)bytes.QuadPart;
     return error;
@@ -75,7 +75,7 @@ int lmsg_file_rename(const char *from, const char *to, bool replace) {
 }
 
 /* Windows keeps readers out of a locked range, so the lock is on a byte far past the file's end. */
-#define LOCKED_BYTE (UINT64_C(1) << 40)
+constexpr uint64_t LOCKED_BYTE = UINT64_C(1) << 40;
 
 int lmsg_file_lock(lmsg_file file) {
     OVERLAPPED place = at_offset(LOCKED_BYTE);
@@ -100,18 +100,18 @@ int lmsg_file_reserve(lmsg_file file, uint64_t offset, uint64_t size) {
     }
     /* A mapping larger than its file makes the file grow, even while other parts are mapped. */
     const uint64_t end = offset + size;
-    HANDLE mapping = CreateFileMappingW(lmsg_handle_of(file), NULL, PAGE_READWRITE,
-                                        (DWORD)(end >> 32), (DWORD)end, NULL);
+    HANDLE mapping = CreateFileMappingW(lmsg_handle_of(file), nullptr, PAGE_READWRITE,
+                                        (DWORD)(end >> 32), (DWORD)end, nullptr);
     return lmsg_errno_unless(mapping && CloseHandle(mapping));
 }
 
 void *lmsg_pages_map(lmsg_file file, uint64_t offset, size_t size, bool writable) {
     const uint64_t end = offset + size;
     HANDLE mapping =
-        CreateFileMappingW(lmsg_handle_of(file), NULL, writable ? PAGE_READWRITE : PAGE_READONLY,
-                           (DWORD)(end >> 32), (DWORD)end, NULL);
+        CreateFileMappingW(lmsg_handle_of(file), nullptr, writable ? PAGE_READWRITE : PAGE_READONLY,
+                           (DWORD)(end >> 32), (DWORD)end, nullptr);
     if (!mapping) {
-        return NULL;
+        return nullptr;
     }
     void *pages = MapViewOfFile(mapping, writable ? FILE_MAP_WRITE : FILE_MAP_READ,
                                 (DWORD)(offset >> 32), (DWORD)offset, size);
@@ -119,8 +119,7 @@ void *lmsg_pages_map(lmsg_file file, uint64_t offset, size_t size, bool writable
     return pages;
 }
 
-void lmsg_pages_unmap(void *pages, size_t size) {
-    (void)size;
+void lmsg_pages_unmap(void *pages, [[maybe_unused]] size_t size) {
     if (pages) {
         UnmapViewOfFile(pages);
     }

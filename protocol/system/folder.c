@@ -5,7 +5,7 @@
 
 int lmsg_runtime_folder(const char *chosen, bool create, lmsg_buffer *path, lmsg_buffer *error) {
     const size_t start = path->length;
-    lmsg_buffer storage = {0};
+    lmsg_buffer storage = {};
     chosen = chosen && *chosen ? chosen : lmsg_environment("LMSG_DIR", &storage);
     if (chosen) {
         lmsg_folder_append_chosen(path, chosen);
@@ -19,7 +19,7 @@ int lmsg_runtime_folder(const char *chosen, bool create, lmsg_buffer *path, lmsg
         return ENOMEM;
     }
     const char *folder = lmsg_buffer_text(path) + start;
-    const char *cause = NULL;
+    const char *cause = nullptr;
     const int result = lmsg_folder_check(folder, create, &cause);
     if (result != 0) {
         lmsg_buffer_printf(error, "cannot use the runtime folder %s: %s", folder, cause);

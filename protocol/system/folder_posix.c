@@ -11,14 +11,14 @@ void lmsg_folder_append_default(lmsg_buffer *path) {
     struct stat status;
     const char *parent = "/dev/shm";
     if (stat(parent, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        const char *temporary = lmsg_environment("TMPDIR", NULL);
+        const char *temporary = lmsg_environment("TMPDIR", nullptr);
         parent = temporary ? temporary : "/tmp";
     }
     lmsg_buffer_printf(path, "%s/lmsg-%lu", parent, (unsigned long)geteuid());
 }
 
 void lmsg_path_append_absolute(lmsg_buffer *out, const char *path) {
-    char *current = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *current = path[0] == '/' ? nullptr : getcwd(nullptr, 0);
     if (current) {
         lmsg_buffer_printf(out, "%s/", current);
         free(current);
@@ -64,7 +64,7 @@ int lmsg_folder_each(const char *path, void (*visit)(const char *name, void *use
     if (!folder) {
         return errno;
     }
-    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+    for (const struct dirent *entry; (entry = readdir(folder)) != nullptr;) {
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
             visit(entry->d_name, user);
         }

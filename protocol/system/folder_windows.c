@@ -25,11 +25,11 @@ void lmsg_folder_append_chosen(lmsg_buffer *path, const char *chosen) {
 
 /* What an administrator creates belongs to the administrators, who can read everything anyway. */
 static bool is_ours(wchar_t *path) {
-    PSID owner = NULL;
-    PSECURITY_DESCRIPTOR descriptor = NULL;
+    PSID owner = nullptr;
+    PSECURITY_DESCRIPTOR descriptor = nullptr;
     const bool ours =
-        GetNamedSecurityInfoW(path, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, &owner, NULL, NULL,
-                              NULL, &descriptor) == ERROR_SUCCESS &&
+        GetNamedSecurityInfoW(path, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, &owner, nullptr,
+                              nullptr, nullptr, &descriptor) == ERROR_SUCCESS &&
         owner && lmsg_user_sid() &&
         (EqualSid(owner, lmsg_user_sid()) || IsWellKnownSid(owner, WinBuiltinAdministratorsSid));
     LocalFree(descriptor);
@@ -60,7 +60,7 @@ int lmsg_folder_check(const char *path, bool create, const char **cause) {
 }
 
 int lmsg_folder_each(const char *path, void (*visit)(const char *name, void *user), void *user) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     lmsg_buffer_printf(&text, "%s/*", path);
     WIN32_FIND_DATAW entry;
     HANDLE search = FindFirstFileW(lmsg_wide_of(lmsg_buffer_text(&text)).text, &entry);

@@ -29,7 +29,7 @@ int lmsg_folder_each(const char *path, void (*visit)(const char *name, void *use
 /* An open file: a descriptor or a handle. It is never 0, 1 or 2, and is not passed to programs that
  * the process starts. */
 typedef intptr_t lmsg_file;
-#define LMSG_NO_FILE ((lmsg_file)-1)
+#define LMSG_NO_FILE ((lmsg_file) - 1)
 
 /* Creates a file for reading and writing that only its owner can open. EEXIST if the name is taken.
  */

@@ -15,18 +15,18 @@ void lmsg_wide_append(lmsg_buffer *out, const wchar_t *text) {
     const int length = (int)wcslen(text);
     char *end = lmsg_buffer_reserve(out, 3 * (size_t)length);
     if (end) {
-        out->length +=
-            (size_t)WideCharToMultiByte(CP_UTF8, 0, text, length, end, 3 * length, NULL, NULL);
+        out->length += (size_t)WideCharToMultiByte(CP_UTF8, 0, text, length, end, 3 * length,
+                                                   nullptr, nullptr);
     }
 }
 
 void lmsg_wide_append_path(lmsg_buffer *out, const wchar_t *path) {
     lmsg_wide full;
-    DWORD length = GetFullPathNameW(path, LMSG_COUNT_OF(full.text), full.text, NULL);
+    DWORD length = GetFullPathNameW(path, LMSG_COUNT_OF(full.text), full.text, nullptr);
     length = length < LMSG_COUNT_OF(full.text) ? length : 0;
     length -= length > 0 && full.text[length - 1] == L'\\';
     full.text[length] = L'\0';
-    for (wchar_t *slash = full.text; (slash = wcschr(slash, L'\\')) != NULL;) {
+    for (wchar_t *slash = full.text; (slash = wcschr(slash, L'\\')) != nullptr;) {
         *slash = L'/';
     }
     lmsg_wide_append(out, full.text);
@@ -66,17 +66,15 @@ int lmsg_errno_unless(BOOL succeeded) {
 }
 
 static struct {
-    _Alignas(void *) BYTE token[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
-    _Alignas(DWORD) BYTE list[sizeof(ACL) + sizeof(ACCESS_ALLOWED_ACE) + SECURITY_MAX_SID_SIZE];
+    alignas(void *) BYTE token[sizeof(TOKEN_USER) + SECURITY_MAX_SID_SIZE];
+    alignas(DWORD) BYTE list[sizeof(ACL) + sizeof(ACCESS_ALLOWED_ACE) + SECURITY_MAX_SID_SIZE];
     PSID sid;
     SECURITY_DESCRIPTOR descriptor;
     SECURITY_ATTRIBUTES attributes;
 } owner;
 
-static BOOL CALLBACK describe_owner(INIT_ONCE *once, void *parameter, void **context) {
-    (void)once;
-    (void)parameter;
-    (void)context;
+static BOOL CALLBACK describe_owner(INIT_ONCE *, [[maybe_unused]] void *parameter,
+                                    [[maybe_unused]] void **context) {
     HANDLE token;
     DWORD size;
     if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
@@ -100,11 +98,12 @@ static BOOL CALLBACK describe_owner(INIT_ONCE *once, void *parameter, void **con
 
 SECURITY_ATTRIBUTES *lmsg_owner_only(void) {
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
-    return InitOnceExecuteOnce(&once, describe_owner, NULL, NULL) ? &owner.attributes : NULL;
+    return InitOnceExecuteOnce(&once, describe_owner, nullptr, nullptr) ? &owner.attributes
+                                                                        : nullptr;
 }
 
 PSID lmsg_user_sid(void) {
-    return lmsg_owner_only() ? owner.sid : NULL;
+    return lmsg_owner_only() ? owner.sid : nullptr;
 }
 
 int64_t lmsg_unix_ns_of(FILETIME time) {

@@ -105,11 +105,12 @@ size_t lmsg_unescape_one(lmsg_slice text, char *byte) {
 }
 
 void lmsg_unescape(lmsg_buffer *out, lmsg_slice text) {
-    char *to = text.length > 0 ? lmsg_buffer_reserve(out, text.length) : NULL;
+    char *to = text.length > 0 ? lmsg_buffer_reserve(out, text.length) : nullptr;
     if (!to) {
         return;
     }
-    for (const char *backslash; (backslash = memchr(text.data, '\\', text.length)) != NULL; to++) {
+    for (const char *backslash; (backslash = memchr(text.data, '\\', text.length)) != nullptr;
+         to++) {
         to = lmsg_copy_few(to, text.data, (size_t)(backslash - text.data));
         text = lmsg_slice_after(text, (size_t)(backslash - text.data));
         *to = '\\';

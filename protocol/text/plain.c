@@ -67,11 +67,11 @@ size_t lmsg_scan_past_ascii(lmsg_slice text, size_t length, char also) {
 }
 
 size_t lmsg_plain_length(lmsg_slice text) {
-    return lmsg_scan(text, '\\', NULL);
+    return lmsg_scan(text, '\\', nullptr);
 }
 
 size_t lmsg_unquoted_length(lmsg_slice text) {
-    return lmsg_scan(text, '"', NULL);
+    return lmsg_scan(text, '"', nullptr);
 }
 
 size_t lmsg_utf8_length(lmsg_slice text) {

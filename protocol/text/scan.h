@@ -15,7 +15,7 @@ static inline bool lmsg_scan_is_plain(char byte, char also) {
 
 /* lmsg_scan_block reads LMSG_SCAN_BLOCK bytes, and returns how many at the front are plain ASCII.
  */
-#if defined(__SSE2__) && defined(__GNUC__)
+#ifdef __SSE2__
 #include <emmintrin.h>
 
 static inline size_t lmsg_scan_block(const char *bytes, char also) {
@@ -104,7 +104,7 @@ static LMSG_ALWAYS_INLINE size_t lmsg_scan(lmsg_slice text, char also, char *to)
 static LMSG_ALWAYS_INLINE lmsg_slice lmsg_scan_onto(lmsg_buffer *out, lmsg_slice text, char also) {
     char *to = lmsg_buffer_reserve(out, text.length);
     if (!to) {
-        return (lmsg_slice){0};
+        return (lmsg_slice){};
     }
     const size_t length = lmsg_scan(text, also, to);
     out->length += length;

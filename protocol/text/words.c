@@ -26,7 +26,7 @@ static size_t skip_blanks_and_comments(lmsg_slice line, size_t at) {
 
 /* A name is what can stand bare before an '=', whether it comes in a line or in an argv. */
 static size_t name_length_of(lmsg_slice text) {
-    const char *equals = text.length > 0 ? memchr(text.data, '=', text.length) : NULL;
+    const char *equals = text.length > 0 ? memchr(text.data, '=', text.length) : nullptr;
     const char *end = text.data;
     while (equals && end < equals && is_bare(*end)) {
         end++;
@@ -184,7 +184,7 @@ void lmsg_words_explain(lmsg_words_status status, size_t position, lmsg_buffer *
 void lmsg_words_free(lmsg_words *words) {
     lmsg_free(words->items);
     lmsg_buffer_free(&words->storage);
-    *words = (lmsg_words){0};
+    *words = (lmsg_words){};
 }
 
 static bool needs_quotes(lmsg_slice text) {

@@ -38,7 +38,7 @@ static const char *read_host_and_port(lmsg_address *address) {
     }
     address->place = host;
     address->port = (uint16_t)port;
-    return host.length ? NULL : "the host is empty; tcp:PORT means this machine";
+    return host.length ? nullptr : "the host is empty; tcp:PORT means this machine";
 }
 
 bool lmsg_address_has_scheme(lmsg_slice text) {
@@ -47,7 +47,7 @@ bool lmsg_address_has_scheme(lmsg_slice text) {
 }
 
 bool lmsg_address_parse(lmsg_slice text, lmsg_address *address, lmsg_buffer *error) {
-    const char *fault = NULL;
+    const char *fault = nullptr;
     if (!read_scheme(text, address)) {
         fault = "use unix:PATH, fifo:PATH, pipe:NAME, tcp:PORT or tcp:HOST:PORT";
     } else if (address->place.length == 0) {
@@ -68,7 +68,7 @@ void lmsg_address_write(lmsg_buffer *out, const lmsg_address *address) {
         lmsg_buffer_append_slice(out, address->place);
         return;
     }
-    const bool is_ipv6 = memchr(address->place.data, ':', address->place.length) != NULL;
+    const bool is_ipv6 = memchr(address->place.data, ':', address->place.length) != nullptr;
     lmsg_buffer_printf(out, is_ipv6 ? "[%.*s]:%u" : "%.*s:%u", LMSG_SLICE_ARGUMENTS(address->place),
                        (unsigned)address->port);
 }

@@ -108,7 +108,7 @@ static bool check_string(scanner *scan) {
         return true;
     }
     cJSON *decoded = cJSON_ParseWithLength(start, (size_t)(scan->at - start));
-    const bool whole = decoded != NULL;
+    const bool whole = decoded != nullptr;
     cJSON_Delete(decoded);
     return whole || refuse(scan, "half of a surrogate pair stands alone");
 }
@@ -177,7 +177,7 @@ static bool check_value(scanner *scan, size_t depth) {
 bool lmsg_json_parse_to_depth(lmsg_slice text, size_t depth, lmsg_json *value,
                               lmsg_json_error *error) {
     const char *start = text.data ? text.data : "";
-    scanner scan = {start, start + text.length, NULL};
+    scanner scan = {start, start + text.length, nullptr};
     if (check_value(&scan, depth)) {
         skip_space(&scan);
         if (scan.at == scan.end) {
@@ -197,6 +197,6 @@ bool lmsg_json_parse(lmsg_slice text, lmsg_json *value, lmsg_json_error *error) 
 }
 
 bool lmsg_json_is_number(lmsg_slice text) {
-    scanner scan = {text.data, text.data + text.length, NULL};
+    scanner scan = {text.data, text.data + text.length, nullptr};
     return check_number(&scan) && scan.at == scan.end;
 }

@@ -69,7 +69,7 @@ bool lmsg_json_next(lmsg_json container, size_t *position, lmsg_json *name, lmsg
     }
     *value = kind == LMSG_JSON_OBJECT ? take_part(&cursor, end) : first;
     if (name) {
-        *name = kind == LMSG_JSON_OBJECT ? first : (lmsg_json){0};
+        *name = kind == LMSG_JSON_OBJECT ? first : (lmsg_json){};
     }
     *position = (size_t)(cursor - container.text.data);
     return true;
@@ -83,7 +83,7 @@ lmsg_json lmsg_json_member(lmsg_json object, const char *name) {
             return value;
         }
     }
-    return (lmsg_json){0};
+    return (lmsg_json){};
 }
 
 void lmsg_json_members(lmsg_json object, const char *const *names, size_t count,
@@ -131,7 +131,7 @@ bool lmsg_json_to_i64(lmsg_json value, int64_t *result) {
 }
 
 bool lmsg_json_to_double(lmsg_json value, double *result) {
-    cJSON *decoded = lmsg_json_kind_of(value) == LMSG_JSON_NUMBER ? decode(value.text) : NULL;
+    cJSON *decoded = lmsg_json_kind_of(value) == LMSG_JSON_NUMBER ? decode(value.text) : nullptr;
     if (!decoded) {
         return false;
     }
@@ -151,12 +151,12 @@ static bool contents_of(lmsg_json value, lmsg_slice *contents, cJSON **decoded) 
     }
     *decoded = decode(value.text);
     *contents = lmsg_slice_of(cJSON_GetStringValue(*decoded));
-    return *decoded != NULL;
+    return *decoded != nullptr;
 }
 
 bool lmsg_json_to_text(lmsg_json value, lmsg_buffer *out) {
     lmsg_slice contents;
-    cJSON *decoded = NULL;
+    cJSON *decoded = nullptr;
     if (!contents_of(value, &contents, &decoded)) {
         return false;
     }
@@ -167,7 +167,7 @@ bool lmsg_json_to_text(lmsg_json value, lmsg_buffer *out) {
 
 bool lmsg_json_is(lmsg_json value, const char *text) {
     lmsg_slice contents;
-    cJSON *decoded = NULL;
+    cJSON *decoded = nullptr;
     const bool same = contents_of(value, &contents, &decoded) && lmsg_slice_is(contents, text);
     if (decoded) {
         cJSON_Delete(decoded);

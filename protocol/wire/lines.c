@@ -27,7 +27,7 @@ lmsg_lines_status lmsg_lines_next(lmsg_lines *lines, lmsg_slice *line) {
         lines->searched = length;
         return LMSG_LINES_NONE;
     }
-    lmsg_lines_skip(lines, length + (end != NULL));
+    lmsg_lines_skip(lines, length + (end != nullptr));
     lines->skipping = !end;
     *line = found;
     return found.length <= lines->limit ? LMSG_LINES_LINE : LMSG_LINES_TOO_LONG;

@@ -54,7 +54,7 @@ static LMSG_ALWAYS_INLINE bool find_tabs(const char *at, const char *end, const 
 bool lmsg_record_take(lmsg_slice *block, lmsg_record *record) {
     const char *const start = block->data;
     const char *const readable = start + block->length;
-    const char *end = block->length > 0 ? memchr(start, '\n', block->length) : NULL;
+    const char *end = block->length > 0 ? memchr(start, '\n', block->length) : nullptr;
     const char *const next = end ? end + 1 : readable;
     end = end ? end : readable;
     end -= end > start && end[-1] == '\r';

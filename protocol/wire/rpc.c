@@ -20,7 +20,7 @@ static const char *read_call(lmsg_rpc_message *message) {
         return "\"params\" must be an object or an array";
     }
     message->kind = message->id.text.length ? LMSG_RPC_REQUEST : LMSG_RPC_NOTIFICATION;
-    return NULL;
+    return nullptr;
 }
 
 static const char *read_error(lmsg_rpc_message *message, lmsg_json error) {
@@ -33,11 +33,11 @@ static const char *read_error(lmsg_rpc_message *message, lmsg_json error) {
     message->code = (int32_t)code;
     message->message = lmsg_json_member(error, "message");
     message->result = lmsg_json_member(error, "data");
-    return NULL;
+    return nullptr;
 }
 
 lmsg_rpc_message lmsg_rpc_read(lmsg_json value) {
-    lmsg_rpc_message message = {0};
+    lmsg_rpc_message message = {};
     if (lmsg_json_kind_of(value) != LMSG_JSON_OBJECT) {
         message.fault = "a request must be an object";
         return message;
@@ -51,7 +51,7 @@ lmsg_rpc_message lmsg_rpc_read(lmsg_json value) {
         .id = members[1], .method = members[2], .params = members[3], .result = members[4]};
     const lmsg_json_kind id = lmsg_json_kind_of(message.id);
     if (id == LMSG_JSON_BOOL || id == LMSG_JSON_ARRAY || id == LMSG_JSON_OBJECT) {
-        message.id = (lmsg_json){0};
+        message.id = (lmsg_json){};
         message.fault = "\"id\" must be a string, a number or null";
     } else if (!lmsg_json_is(version, "2.0")) {
         message.fault = "\"jsonrpc\" must be \"2.0\"";

@@ -4,8 +4,8 @@
 #include "text/words.h"
 
 static void check_joining(const lmsg_words *words) {
-    lmsg_buffer line = {0};
-    lmsg_words again = {0};
+    lmsg_buffer line = {};
+    lmsg_words again = {};
     size_t position = 0;
     lmsg_words_join(&line, words->items, words->count);
     REQUIRE(lmsg_words_read(&again, lmsg_buffer_slice(&line), &position) == LMSG_WORDS_OK);
@@ -26,7 +26,7 @@ static void check_as_line(lmsg_slice line, lmsg_words *words) {
         const lmsg_words_status status = lmsg_words_read(words, line, &position);
         REQUIRE(position <= line.length);
         if (status != LMSG_WORDS_OK) {
-            lmsg_buffer cause = {0};
+            lmsg_buffer cause = {};
             lmsg_words_explain(status, position, &cause);
             REQUIRE(cause.length > 0);
             lmsg_buffer_free(&cause);
@@ -38,7 +38,7 @@ static void check_as_line(lmsg_slice line, lmsg_words *words) {
 }
 
 static void check_as_arguments(lmsg_slice text, lmsg_words *words) {
-    lmsg_buffer packed = {0};
+    lmsg_buffer packed = {};
     lmsg_buffer_append_slice(&packed, text);
     lmsg_buffer_append_char(&packed, '\0');
     if (lmsg_words_unpack(words, lmsg_buffer_slice(&packed)) == LMSG_WORDS_OK) {
@@ -48,7 +48,7 @@ static void check_as_arguments(lmsg_slice text, lmsg_words *words) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    lmsg_words words = {0};
+    lmsg_words words = {};
     check_as_line(input_of(data, size), &words);
     check_as_arguments(input_of(data, size), &words);
     lmsg_words_free(&words);

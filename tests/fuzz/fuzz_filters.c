@@ -53,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_block(chosen, lines);
         filter_destroy(chosen);
     } else {
-        lmsg_buffer message = {0};
+        lmsg_buffer message = {};
         REQUIRE(error.offset <= text.length && error.message[0] != '\0');
         filter_error_append(&error, text, &message);
         lmsg_buffer_free(&message);

@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         memcpy(entry + 1, payload.data, payload.length);
     }
 
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_formatter *formatter = lmsg_formatter_create();
     REQUIRE(lmsg_formatter_learn(formatter, &definition));
     lmsg_formatter_set_timebase(formatter, &(lmsg_timebase){.ns_per_tick = 1});

@@ -18,7 +18,7 @@ typedef struct scratch {
 
 static scratch create_scratch(void) {
     scratch created = {.stream = fdopen(memfd_create("recorder", 0), "r+b")};
-    REQUIRE(created.stream != NULL);
+    REQUIRE(created.stream != nullptr);
     snprintf(created.path, sizeof created.path, "/dev/fd/%d", fileno(created.stream));
     return created;
 }
@@ -65,7 +65,7 @@ static void check_snapshot(const lmsg_snapshot *snapshot) {
 static void check_trimming(lmsg_recorder_file *file, const lmsg_snapshot *whole) {
     const scratch trimmed = create_scratch();
     const uint64_t from = 1 + whole->lines.length % 7;
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     lmsg_snapshot before;
     lmsg_snapshot after;
     REQUIRE(lmsg_recorder_trim(file, fileno(trimmed.stream)) > 0);
@@ -86,7 +86,7 @@ static void check_trimming(lmsg_recorder_file *file, const lmsg_snapshot *whole)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const scratch recorder = create_scratch();
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     lmsg_snapshot snapshot;
     write_recorder(recorder.stream, input_of(data, size));
     lmsg_recorder_file *file = lmsg_recorder_file_open(recorder.path, &error);

@@ -6,8 +6,8 @@
 #include "text/escape.h"
 
 static void check_escaping(lmsg_slice text) {
-    lmsg_buffer escaped = {0};
-    lmsg_buffer again = {0};
+    lmsg_buffer escaped = {};
+    lmsg_buffer again = {};
     lmsg_escape(&escaped, text);
     REQUIRE(lmsg_utf8_length(lmsg_buffer_slice(&escaped)) == escaped.length);
     lmsg_unescape(&again, lmsg_buffer_slice(&escaped));
@@ -28,7 +28,7 @@ static void check_record(const lmsg_record *record) {
     }
     lmsg_record_find_field(record, LMSG_SLICE("amount"), &field);
 
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     print_record_text(&text, record);
     REQUIRE(lmsg_utf8_length(lmsg_buffer_slice(&text)) == text.length);
     for (size_t i = 0; i < text.length; i++) {
@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             check_record(&record);
         }
         REQUIRE(block.length + record.line.length <= before && block.length < before);
-        REQUIRE(memchr(record.line.data, '\n', record.line.length) == NULL);
+        REQUIRE(memchr(record.line.data, '\n', record.line.length) == nullptr);
     }
     return 0;
 }

@@ -6,12 +6,12 @@
 #include "wire/rpc.h"
 
 static void check_string(lmsg_json value) {
-    lmsg_buffer text = {0};
-    lmsg_buffer written = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer written = {};
     lmsg_json again;
     REQUIRE(lmsg_json_to_text(value, &text));
     lmsg_json_write_string(&written, lmsg_buffer_slice(&text));
-    REQUIRE(lmsg_json_parse(lmsg_buffer_slice(&written), &again, NULL));
+    REQUIRE(lmsg_json_parse(lmsg_buffer_slice(&written), &again, nullptr));
     REQUIRE(lmsg_json_is(again, lmsg_buffer_text(&text)));
     lmsg_buffer_free(&written);
     lmsg_buffer_free(&text);
@@ -28,7 +28,7 @@ static void walk(lmsg_json value) {
     if (lmsg_json_kind_of(value) == LMSG_JSON_STRING) {
         check_string(value);
     }
-    lmsg_json name = {0};
+    lmsg_json name = {};
     lmsg_json item;
     for (size_t at = 0; lmsg_json_next(value, &at, &name, &item);) {
         walk(name);
@@ -38,16 +38,16 @@ static void walk(lmsg_json value) {
 
 /* Whatever a client sends as an id, the reply that echoes it is one valid line. */
 static void check_reply(lmsg_json id, lmsg_slice reason) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_rpc_write_error(&line, id, LMSG_RPC_FAILED, reason);
-    REQUIRE(memchr(line.data, '\n', line.length) == NULL);
+    REQUIRE(memchr(line.data, '\n', line.length) == nullptr);
     REQUIRE(lmsg_rpc_read_line(lmsg_buffer_slice(&line)).kind == LMSG_RPC_ERROR);
     lmsg_buffer_free(&line);
 }
 
 static void check_message(lmsg_json value) {
     const lmsg_rpc_message message = lmsg_rpc_read(value);
-    lmsg_buffer texts = {0};
+    lmsg_buffer texts = {};
     lmsg_rpc_outcome outcome;
     lmsg_rpc_hello hello;
     lmsg_rpc_gap gap;
@@ -66,7 +66,7 @@ static void check_message(lmsg_json value) {
 }
 
 static void check_line(lmsg_slice line) {
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     lmsg_address address;
     REQUIRE(lmsg_address_parse(line, &address, &error) || error.length > 0);
     lmsg_buffer_free(&error);
@@ -80,7 +80,7 @@ static void check_line(lmsg_slice line) {
     walk(value);
     check_message(value);
     lmsg_json item;
-    for (size_t at = 0; lmsg_json_next(value, &at, NULL, &item);) {
+    for (size_t at = 0; lmsg_json_next(value, &at, nullptr, &item);) {
         check_message(item);
     }
 }

@@ -8,8 +8,8 @@ static void check_step(const script_step *step) {
         {"bool", "true"},  {"int64", "-7"},         {"uint8", "200"}, {"float", "-9.8"},
         {"double", "nan"}, {"float[3]", "1,2.5,3"}, {"enum", "lava"}, {"string", "long fall"},
     };
-    REQUIRE((step->filter != NULL) == (step->kind == STEP_EXPECT || step->kind == STEP_FORBID));
-    REQUIRE(memchr(step->text.data, '\n', step->text.length) == NULL);
+    REQUIRE((step->filter != nullptr) == (step->kind == STEP_EXPECT || step->kind == STEP_FORBID));
+    REQUIRE(memchr(step->text.data, '\n', step->text.length) == nullptr);
     for (size_t i = 0; step->kind == STEP_ASSERT && i < LMSG_COUNT_OF(VARIABLES); i++) {
         assertion_judge(&step->assertion, lmsg_slice_of(VARIABLES[i][0]),
                         lmsg_slice_of(VARIABLES[i][1]));
@@ -17,8 +17,8 @@ static void check_step(const script_step *step) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    script_file script = {0};
-    lmsg_buffer error = {0};
+    script_file script = {};
+    lmsg_buffer error = {};
     if (script_file_parse(&script, "name", input_of(data, size), &error)) {
         for (size_t i = 0; i < script.count; i++) {
             REQUIRE(script.steps[i].line_number > (i > 0 ? script.steps[i - 1].line_number : 0));

@@ -6,7 +6,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         static uint8_t input[1 << 20];
         FILE *file = fopen(argv[i], "rb");
-        REQUIRE(file != NULL);
+        REQUIRE(file != nullptr);
         const size_t size = fread(input, 1, sizeof input, file);
         fclose(file);
         LLVMFuzzerTestOneInput(input, size);

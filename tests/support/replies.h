@@ -17,7 +17,7 @@ typedef struct reply {
 static inline void take_reply(const char *output, const char *error, void *user) {
     reply *taken = user;
     taken->count++;
-    taken->failed = error != NULL;
+    taken->failed = error != nullptr;
     snprintf(taken->output, sizeof taken->output, "%s", output);
     snprintf(taken->error, sizeof taken->error, "%s", error ? error : "");
 }

@@ -32,7 +32,7 @@ bool commands_claim(source *self, const lmsg_record *record) {
         !lmsg_record_find_field(record, LMSG_SLICE("line"), &line)) {
         return false;
     }
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     lmsg_unescape(&text, line.value);
     command *next = self->commands;
     while (next && next->echoed) {

@@ -5,7 +5,7 @@
 #include "system/system.h"
 
 void file_open(console *owner, const char *path) {
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     source *added = source_add(owner, path);
     if (added) {
         added->reader = file_reader_open(path, &error);
@@ -28,7 +28,7 @@ static void finish(source *self, bool failed) {
         console_end(self->console, EXIT_USAGE, message);
     }
     if (self->damaged > 0) {
-        lmsg_buffer notice = {0};
+        lmsg_buffer notice = {};
         lmsg_buffer_printf(&notice, "skipped %s damaged %s in %s",
                            count_in_full(self->damaged).text, self->damaged == 1 ? "line" : "lines",
                            self->wanted);
@@ -37,7 +37,7 @@ static void finish(source *self, bool failed) {
     }
     games_note(self, NOTE_NOTICE, failed ? LEVEL_ERROR : LEVEL_WARN, lmsg_slice_of(message));
     file_reader_close(self->reader);
-    self->reader = NULL;
+    self->reader = nullptr;
     if (store_is_settled(&self->console->store)) {
         loan_close(&self->console->store.loan); /* nothing was borrowed */
     }
@@ -59,7 +59,7 @@ static bool read_block(source *self) {
             lent->block = block;
         }
         source_take(self, block);
-        lent->block = (lmsg_slice){0};
+        lent->block = (lmsg_slice){};
     } else {
         finish(self, step == FILE_STEP_FAILED);
     }

@@ -26,7 +26,7 @@ void games_note(source *about, note_type type, uint8_t level, lmsg_slice text) {
         return;
     }
     const int64_t unix_us = time_of_note(about, type);
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     for (; text.length > 0; lmsg_buffer_clear(&line)) {
         lmsg_record record;
         note_append(&line, type, level, lmsg_slice_split(&text, '\n'), unix_us, about->frame);
@@ -39,13 +39,13 @@ void games_note(source *about, note_type type, uint8_t level, lmsg_slice text) {
 }
 
 static void store_state(source *self, client_state state, lmsg_slice escaped) {
-    lmsg_buffer sentence = {0};
+    lmsg_buffer sentence = {};
     lmsg_unescape(&sentence, escaped);
     const bool begins = self->state == CLIENT_WAITING || client_state_is_over(self->state);
     if (begins && !client_state_is_over(state)) {
         self->run_is_new = true;
         self->seq = 0;
-        self->pace = (pace){0};
+        self->pace = (pace){};
     }
     self->state = state;
     commands_flush(self);
@@ -57,7 +57,7 @@ static void store_state(source *self, client_state state, lmsg_slice escaped) {
 }
 
 static void store_gap(source *self, lmsg_rpc_gap gap) {
-    lmsg_buffer sentence = {0};
+    lmsg_buffer sentence = {};
     lmsg_buffer_printf(&sentence, "%s %s %s", count_in_full(gap.count).text,
                        gap.count == 1 ? "line" : "lines",
                        gap.aged_out ? "aged out before the console attached" : "lost");
@@ -177,7 +177,7 @@ void source_take(source *self, lmsg_slice lines) {
 }
 
 void source_take_state(source *self, client_state state, const char *message) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_buffer_printf(&line, "%c%c", STATE_MARK, 'a' + state);
     lmsg_escape(&line, lmsg_slice_of(message));
     lmsg_buffer_append_char(&line, '\n');

@@ -43,7 +43,7 @@ static void on_lines(client *from, lmsg_slice lines) {
 }
 
 static void on_gap(client *from, client_gap gap) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_rpc_write_gap(&line, (lmsg_rpc_gap){gap.from, gap.count, gap.aged_out});
     source_take(client_user(from), lmsg_buffer_slice(&line));
     lmsg_buffer_free(&line);

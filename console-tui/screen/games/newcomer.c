@@ -38,8 +38,8 @@ void games_look_for_newcomer(console *self) {
     latest->next_look_ms = uv_now(&self->loop) + LOOK_MS;
     const uint32_t before = latest->pid;
     latest->pid = 0;
-    lmsg_games games = {0};
-    lmsg_buffer folder = {0};
+    lmsg_games games = {};
+    lmsg_buffer folder = {};
     lmsg_buffer_clear(&self->scratch);
     const bool listed = games_list(&games, &folder, &self->scratch);
     for (size_t i = 0; listed && i < games.count; i++) {

@@ -9,13 +9,13 @@ enum {
 };
 
 source *source_add(console *owner, const char *wanted) {
-    source *added = owner->source_count < SOURCE_LIMIT ? lmsg_allocate(sizeof *added) : NULL;
+    source *added = owner->source_count < SOURCE_LIMIT ? lmsg_allocate(sizeof *added) : nullptr;
     if (!added) {
         console_say(owner, LEVEL_ERROR, "no room for another game or file");
-        return NULL;
+        return nullptr;
     }
     added->console = owner;
-    added->wanted = wanted ? lmsg_slice_copy(lmsg_slice_of(wanted)) : NULL;
+    added->wanted = wanted ? lmsg_slice_copy(lmsg_slice_of(wanted)) : nullptr;
     added->lane.user = added;
     owner->sources[owner->source_count++] = added;
     return added;
@@ -29,7 +29,7 @@ static void free_source(source *self) {
         kept += owner->sources[i] != self;
     }
     owner->source_count = kept;
-    owner->sources[kept] = NULL;
+    owner->sources[kept] = nullptr;
     owner->target = 0;
     prompt_forget_game(owner);
     client_close(self->client);
@@ -48,7 +48,7 @@ void source_remove(source *self) {
     watch_list *watches = &self->console->watches;
     source_flush(self);
     if (source_is_live(self)) {
-        lmsg_buffer notice = {0};
+        lmsg_buffer notice = {};
         const client_game *game = client_current_game(self->client);
         lmsg_buffer_printf(&notice, "left %s %u", game->name, game->pid);
         games_note(self, NOTE_NOTICE, LEVEL_INFO, lmsg_buffer_slice(&notice));
@@ -77,7 +77,7 @@ bool source_name(source *self, const char *name) {
     for (origin *each = kinds->origins; each && !self->origin; each = each->earlier) {
         if (strcmp(each->name, name) == 0) {
             namesakes++;
-            self->origin = is_in_use(self->console, each) ? NULL : each;
+            self->origin = is_in_use(self->console, each) ? nullptr : each;
         }
     }
     if (!self->origin) {
@@ -101,7 +101,7 @@ void games_open(console *self, const console_options *options) {
         live_open(self, options->games[i]);
     }
     if (options->file_count + options->game_count == 0) {
-        live_open(self, NULL);
+        live_open(self, nullptr);
     }
 }
 
@@ -157,7 +157,7 @@ static void measure_pace(source *self, uint64_t now_ms) {
 }
 
 static void follow_the_callers_games(console *self) {
-    text_list games = {0};
+    text_list games = {};
     if (self->options->new_games && self->options->new_games(self->options->user, &games)) {
         games_attach(self, &games);
     }
@@ -193,8 +193,7 @@ bool games_is_target(const console *self, const source *which) {
     return self->target >= self->source_count || self->sources[self->target] == which;
 }
 
-void cycle_target(console *self, int32_t argument) {
-    (void)argument;
+void cycle_target(console *self, [[maybe_unused]] int32_t argument) {
     if (self->source_count < 2) {
         console_say(self, LEVEL_INFO, "there is only one game; p picks more");
         return;

@@ -48,7 +48,7 @@ static void on_samples(void *user, const client_reply *reply) {
     if (reply->outcome != CLIENT_DONE || !reply->result) {
         return;
     }
-    catalog values = {0};
+    catalog values = {};
     catalog_read(&values, *reply->result);
     const watch_list *watches = &self->console->watches;
     for (size_t i = 0; i < watches->count; i++) {
@@ -63,7 +63,7 @@ static void on_samples(void *user, const client_reply *reply) {
 
 static void sample_watches(source *self) {
     const watch_list *watches = &self->console->watches;
-    text_list names = {0};
+    text_list names = {};
     const char *argv[WATCH_LIMIT];
     for (size_t i = 0; i < watches->count; i++) {
         if (watches->items[i]->origin == self->origin && !watches->items[i]->has_records) {

@@ -40,7 +40,7 @@ static bool chosen_index(console *self, size_t *index) {
     const channel_tree *tree = &self->store.kinds.channels;
     place_cursor(self);
     *index = index_at_row(tree, self->channel_cursor.index);
-    self->chosen_channel = *index < tree->count ? tree->nodes[*index] : NULL;
+    self->chosen_channel = *index < tree->count ? tree->nodes[*index] : nullptr;
     return self->chosen_channel;
 }
 
@@ -48,15 +48,14 @@ void channel_move(console *self, int32_t argument) {
     const channel_tree *tree = &self->store.kinds.channels;
     size_t index;
     list_move(&self->channel_cursor, (movement)argument, place_cursor(self));
-    self->chosen_channel = NULL;
+    self->chosen_channel = nullptr;
     if (chosen_index(self, &index) && argument >= MOVE_LEFT) {
         tree->nodes[index]->collapsed =
             argument == MOVE_LEFT && channels_end_of(tree, index) > index + 1;
     }
 }
 
-void channel_toggle(console *self, int32_t argument) {
-    (void)argument;
+void channel_toggle(console *self, [[maybe_unused]] int32_t argument) {
     channel_tree *tree = &self->store.kinds.channels;
     size_t index;
     if (chosen_index(self, &index)) {
@@ -70,8 +69,7 @@ void channel_click(console *self, int32_t argument) {
     channel_toggle(self, 0);
 }
 
-void channel_alone(console *self, int32_t argument) {
-    (void)argument;
+void channel_alone(console *self, [[maybe_unused]] int32_t argument) {
     size_t index;
     if (chosen_index(self, &index)) {
         channels_show_alone(&self->store.kinds.channels, index);
@@ -79,17 +77,15 @@ void channel_alone(console *self, int32_t argument) {
     }
 }
 
-void channel_show_all(console *self, int32_t argument) {
-    (void)argument;
+void channel_show_all(console *self, [[maybe_unused]] int32_t argument) {
     channels_show_all(&self->store.kinds.channels);
     view_changed(&self->view);
 }
 
-void channel_set_level(console *self, int32_t argument) {
-    (void)argument;
+void channel_set_level(console *self, [[maybe_unused]] int32_t argument) {
     size_t index;
     if (chosen_index(self, &index)) {
-        lmsg_buffer line = {0};
+        lmsg_buffer line = {};
         lmsg_buffer_clear(&self->scratch);
         lmsg_unescape(&self->scratch, self->chosen_channel->channel);
         lmsg_buffer_append_text(&line, "level ");
@@ -101,8 +97,7 @@ void channel_set_level(console *self, int32_t argument) {
     }
 }
 
-void channel_close(console *self, int32_t argument) {
-    (void)argument;
+void channel_close(console *self, [[maybe_unused]] int32_t argument) {
     self->sidebar_closed = true;
     self->focus = CONTEXT_LOG;
 }

@@ -88,7 +88,7 @@ static int32_t draw_scrolled(console *self, rect area, const kind *of, const lms
 void detail_draw(console *self, rect area) {
     const placed_row *current = viewport_current(&self->log.viewport);
     lmsg_record record;
-    const kind *of = current ? store_read(&self->store, current->row.last, &record) : NULL;
+    const kind *of = current ? store_read(&self->store, current->row.last, &record) : nullptr;
     pen title = title_draw(self, &area, of ? record.type : LMSG_SLICE("details"), true);
     if (!of) {
         return;

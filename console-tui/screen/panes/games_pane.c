@@ -39,13 +39,13 @@ static int compare_games(const void *left, const void *right) {
 
 static const lmsg_game *chosen(const console *self) {
     const size_t index = self->game_cursor.index;
-    return index < self->games.count ? &self->games.items[index] : NULL;
+    return index < self->games.count ? &self->games.items[index] : nullptr;
 }
 
 void games_pane_refresh(console *self) {
     const uint32_t pid = chosen(self) ? chosen(self)->pid : 0;
     self->newcomer = (newcomer){.since_unix_ns = lmsg_clock_unix_ns()};
-    lmsg_buffer folder = {0};
+    lmsg_buffer folder = {};
     lmsg_buffer_clear(&self->scratch);
     if (!games_list(&self->games, &folder, &self->scratch)) {
         self->games.count = 0;
@@ -74,8 +74,7 @@ void game_move(console *self, int32_t argument) {
     list_move(&self->game_cursor, (movement)argument, self->games.count);
 }
 
-void game_mark(console *self, int32_t argument) {
-    (void)argument;
+void game_mark(console *self, [[maybe_unused]] int32_t argument) {
     if (!chosen(self)) {
         return;
     }
@@ -87,8 +86,7 @@ void game_mark(console *self, int32_t argument) {
     }
 }
 
-void game_attach(console *self, int32_t argument) {
-    (void)argument;
+void game_attach(console *self, [[maybe_unused]] int32_t argument) {
     if (chosen(self)) {
         mark(self, chosen(self)->pid);
         games_attach(self, &self->marked_games);

@@ -13,7 +13,7 @@ static void draw_log_and_its_panes(console *self, rect area) {
     if (self->focus == CONTEXT_VARIABLES) {
         variables_draw(self, rect_take_bottom(&area, (area.height + 1) / 2));
     }
-    rect detail = {0};
+    rect detail = {};
     if (self->log.shows_detail && self->focus != CONTEXT_VARIABLES) {
         detail = rect_take_bottom(&area, LMSG_MIN((area.height + 1) / 2, DETAIL_HEIGHT));
     }
@@ -29,7 +29,7 @@ static void draw_log_and_its_panes(console *self, rect area) {
 }
 
 static void draw_body(console *self, rect area) {
-    self->log.area = (rect){0};
+    self->log.area = (rect){};
     if (self->focus == CONTEXT_HELP) {
         help_draw(self, area);
         return;

@@ -32,8 +32,7 @@ void log_move(console *self, int32_t argument) {
     }
 }
 
-void log_follow(console *self, int32_t argument) {
-    (void)argument;
+void log_follow(console *self, [[maybe_unused]] int32_t argument) {
     log_move(self, self->log.viewport.following ? MOVE_UP : MOVE_BOTTOM);
 }
 
@@ -61,7 +60,7 @@ void change_level(console *self, int32_t argument) {
 
 bool log_set_filter(console *self, lmsg_slice text, filter_error *error) {
     const bool blank = lmsg_slice_trim(text).length == 0;
-    filter *parsed = blank ? NULL : filter_parse(text, error);
+    filter *parsed = blank ? nullptr : filter_parse(text, error);
     if (!blank && !parsed) {
         return false;
     }
@@ -77,7 +76,7 @@ static filter *parse_search(lmsg_slice text, filter_error *error) {
     if (text.length > 2 && text.data[0] == '/' && text.data[text.length - 1] == '/') {
         return filter_parse(text, error);
     }
-    lmsg_buffer quoted = {0};
+    lmsg_buffer quoted = {};
     lmsg_escape_quoted(&quoted, text);
     filter *parsed = filter_parse(lmsg_buffer_slice(&quoted), error);
     lmsg_buffer_free(&quoted);
@@ -85,7 +84,7 @@ static filter *parse_search(lmsg_slice text, filter_error *error) {
 }
 
 bool log_set_search(console *self, lmsg_slice text, filter_error *error) {
-    filter *parsed = text.length > 0 ? parse_search(text, error) : NULL;
+    filter *parsed = text.length > 0 ? parse_search(text, error) : nullptr;
     if (text.length > 0 && !parsed) {
         return false;
     }
@@ -97,8 +96,7 @@ bool log_set_search(console *self, lmsg_slice text, filter_error *error) {
     return true;
 }
 
-void log_back_out(console *self, int32_t argument) {
-    (void)argument;
+void log_back_out(console *self, [[maybe_unused]] int32_t argument) {
     filter_error error;
     if (self->log.shows_detail) {
         self->log.shows_detail = false;
@@ -191,36 +189,30 @@ void log_go_to_frame(console *self, uint64_t frame) {
                "no shown line is from that frame or a later one");
 }
 
-void cycle_time(console *self, int32_t argument) {
-    (void)argument;
+void cycle_time(console *self, [[maybe_unused]] int32_t argument) {
     self->log.time = (time_style)((self->log.time + 1) % TIME_STYLE_COUNT);
 }
 
-void toggle_frame_column(console *self, int32_t argument) {
-    (void)argument;
+void toggle_frame_column(console *self, [[maybe_unused]] int32_t argument) {
     self->log.shows_frame = !self->log.shows_frame;
 }
 
-void toggle_thread_column(console *self, int32_t argument) {
-    (void)argument;
+void toggle_thread_column(console *self, [[maybe_unused]] int32_t argument) {
     self->log.shows_thread = !self->log.shows_thread;
 }
 
-void toggle_wrapping(console *self, int32_t argument) {
-    (void)argument;
+void toggle_wrapping(console *self, [[maybe_unused]] int32_t argument) {
     self->log.wraps = !self->log.wraps;
     self->log.sideways = 0;
 }
 
-void toggle_folding(console *self, int32_t argument) {
-    (void)argument;
+void toggle_folding(console *self, [[maybe_unused]] int32_t argument) {
     self->view.folds = !self->view.folds;
     console_say(self, LEVEL_INFO, "repeated lines are %s",
                 self->view.folds ? "folded" : "unfolded");
 }
 
-void toggle_detail(console *self, int32_t argument) {
-    (void)argument;
+void toggle_detail(console *self, [[maybe_unused]] int32_t argument) {
     self->log.shows_detail = !self->log.shows_detail;
     self->log.detail_top = 0;
     if (self->log.shows_detail && self->log.viewport.following) {

@@ -31,7 +31,7 @@ static log_columns choose_columns(const console *self, int32_t width) {
         chosen.game = LMSG_MAX(chosen.game, text_width(lmsg_slice_of(each->label), NAME_WIDTH));
     }
     for (size_t i = 0; i < self->source_count && self->log.shows_frame; i++) {
-        const int digits = snprintf(NULL, 0, "%" PRIu64, self->sources[i]->frame);
+        const int digits = snprintf(nullptr, 0, "%" PRIu64, self->sources[i]->frame);
         chosen.frame = LMSG_MAX(chosen.frame, LMSG_MAX(digits, 5));
     }
     chosen.channel = LMSG_MIN(chosen.channel, width / 7);
@@ -186,14 +186,14 @@ static int32_t measure_row(void *user, view_row row) {
 const placed_row *log_lay_out(console *self) {
     viewport *port = &self->log.viewport;
     const bool is_shown = self->log.area.height > 0;
-    port->measure = is_shown ? measure_row : NULL;
+    port->measure = is_shown ? measure_row : nullptr;
     viewport_lay_out(port, is_shown ? self->log.area.height : port->height, console_deadline());
     return viewport_current(port);
 }
 
 const kind *log_current_record(console *self, lmsg_record *record) {
     const placed_row *current = log_lay_out(self);
-    return current ? store_read(&self->store, current->row.last, record) : NULL;
+    return current ? store_read(&self->store, current->row.last, record) : nullptr;
 }
 
 static int64_t time_before(console *self, view_row first) {

@@ -31,14 +31,14 @@ static const char *editor_command(void) {
 
 /* The path starts with a folder, so an editor cannot take it for an option. */
 static void start_editor(console *self, const char *path, uint64_t line) {
-    lmsg_words words = {0};
+    lmsg_words words = {};
     size_t position = 0;
     int error = UV_EINVAL;
     if (lmsg_words_read(&words, lmsg_slice_of(editor_command()), &position) == LMSG_WORDS_OK &&
         words.count > 0 && words.count <= EDITOR_WORDS) {
         char place[24];
         snprintf(place, sizeof place, "+%" PRIu64, line);
-        const char *arguments[EDITOR_WORDS + 3] = {0};
+        const char *arguments[EDITOR_WORDS + 3] = {};
         for (size_t i = 0; i < words.count; i++) {
             arguments[i] = words.items[i].text.data;
         }
@@ -57,7 +57,7 @@ static void start_editor(console *self, const char *path, uint64_t line) {
 }
 
 static bool find_source(console *self, lmsg_slice name, lmsg_buffer *path) {
-    text_list folders = {0};
+    text_list folders = {};
     lmsg_slice typed;
     for (size_t at = 0; settings_next(&self->config, (settings_key){{"sources"}}, &at, &typed);) {
         lmsg_buffer_clear(path);
@@ -68,11 +68,10 @@ static bool find_source(console *self, lmsg_slice name, lmsg_buffer *path) {
     return source_file_find(&folders, name, lmsg_clock_steady_ns() + FIND_NS, path);
 }
 
-void record_open_source(console *self, int32_t argument) {
-    (void)argument;
+void record_open_source(console *self, [[maybe_unused]] int32_t argument) {
     lmsg_record record;
-    lmsg_buffer name = {0};
-    lmsg_buffer path = {0};
+    lmsg_buffer name = {};
+    lmsg_buffer path = {};
     uint64_t line;
     if (!chosen_record(self, &record)) {
         return;
@@ -89,12 +88,11 @@ void record_open_source(console *self, int32_t argument) {
     lmsg_buffer_free(&path);
 }
 
-void record_copy(console *self, int32_t argument) {
-    (void)argument;
+void record_copy(console *self, [[maybe_unused]] int32_t argument) {
     lmsg_record record;
     const kind *of = chosen_record(self, &record);
     if (of) {
-        lmsg_buffer line = {0};
+        lmsg_buffer line = {};
         if (of->role == ROLE_RECORD) {
             print_record_text(&line, &record);
         } else {
@@ -106,8 +104,7 @@ void record_copy(console *self, int32_t argument) {
     }
 }
 
-void record_resend(console *self, int32_t argument) {
-    (void)argument;
+void record_resend(console *self, [[maybe_unused]] int32_t argument) {
     lmsg_record record;
     const kind *of = chosen_record(self, &record);
     if (!of) {
@@ -117,7 +114,7 @@ void record_resend(console *self, int32_t argument) {
         console_say(self, LEVEL_INFO, "only a typed message or a command can be sent again");
         return;
     }
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_buffer_append_text(&line, of->role == ROLE_RECORD ? "send " : "");
     lmsg_buffer_append_slice(&line, record_text(of, &record, &self->scratch));
     for (size_t i = 0; i < self->source_count; i++) {

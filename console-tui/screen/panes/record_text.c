@@ -25,7 +25,8 @@ static void paint_until(painter *self, const char *end_address, ink colour) {
         while (self->span < self->span_count && self->spans[self->span].end <= self->at) {
             self->span++;
         }
-        const filter_span *next = self->span < self->span_count ? &self->spans[self->span] : NULL;
+        const filter_span *next =
+            self->span < self->span_count ? &self->spans[self->span] : nullptr;
         const bool inside = next && next->start <= self->at;
         const size_t stop = !next ? end : LMSG_MIN(end, inside ? next->end : next->start);
         self->to->style.paper = inside ? PAPER_MATCH : background;

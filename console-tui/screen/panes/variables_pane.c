@@ -29,7 +29,7 @@ static const variable *next_listed(const console *self, size_t *position) {
             return each;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static size_t count_listed(const console *self) {
@@ -70,7 +70,7 @@ static const variable *begin_command(console *self, const char *verb) {
     const variable *target = chosen(self);
     if (target && target->read_only) {
         console_say(self, LEVEL_INFO, "%.*s is read-only", LMSG_SLICE_ARGUMENTS(target->name));
-        return NULL;
+        return nullptr;
     }
     if (target) {
         lmsg_buffer_clear(&self->scratch);
@@ -80,8 +80,7 @@ static const variable *begin_command(console *self, const char *verb) {
     return target;
 }
 
-void variable_edit(console *self, int32_t argument) {
-    (void)argument;
+void variable_edit(console *self, [[maybe_unused]] int32_t argument) {
     const variable *target = begin_command(self, "set");
     if (target) {
         lmsg_buffer_append_char(&self->scratch, ' ');
@@ -92,24 +91,21 @@ void variable_edit(console *self, int32_t argument) {
     }
 }
 
-void variable_toggle(console *self, int32_t argument) {
-    (void)argument;
+void variable_toggle(console *self, [[maybe_unused]] int32_t argument) {
     if (begin_command(self, "toggle")) {
         games_send(self, lmsg_buffer_slice(&self->scratch));
     }
 }
 
-void variable_reset(console *self, int32_t argument) {
-    (void)argument;
+void variable_reset(console *self, [[maybe_unused]] int32_t argument) {
     if (begin_command(self, "reset")) {
         games_send(self, lmsg_buffer_slice(&self->scratch));
     }
 }
 
-void variable_watch(console *self, int32_t argument) {
-    (void)argument;
+void variable_watch(console *self, [[maybe_unused]] int32_t argument) {
     const variable *target = chosen(self);
-    text_list names = {0};
+    text_list names = {};
     if (target && !target->is_text) {
         watches_name_value(&names, target->name, target->value);
     }

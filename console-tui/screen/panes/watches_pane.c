@@ -52,8 +52,7 @@ void watch_click(console *self, int32_t argument) {
     self->focus = again ? CONTEXT_LOG : CONTEXT_CHART;
 }
 
-void watch_remove(console *self, int32_t argument) {
-    (void)argument;
+void watch_remove(console *self, [[maybe_unused]] int32_t argument) {
     if (self->watch_cursor.index < self->watches.count) {
         watches_remove(&self->watches, self->watch_cursor.index);
         self->has_unsaved_state = true;

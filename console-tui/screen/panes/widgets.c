@@ -9,7 +9,7 @@
 short_text count_in_full(uint64_t count) {
     char digits[24];
     const int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    short_text result = {0};
+    short_text result = {};
     for (int i = 0, at = 0; i < length; i++) {
         if (i > 0 && (length - i) % 3 == 0) {
             result.text[at++] = ',';

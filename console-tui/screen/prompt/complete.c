@@ -74,7 +74,7 @@ static void on_candidates(void *user, const client_reply *reply) {
         lmsg_slice_equals(before_cursor(line), lmsg_buffer_slice(&from->completing_line))) {
         const bool answered = reply->outcome == CLIENT_DONE && reply->result;
         completion_read(&line->completion, line->editor.cursor,
-                        answered ? *reply->result : (lmsg_json){0});
+                        answered ? *reply->result : (lmsg_json){});
         mark_completed(line);
         prompt_update_completion(self);
     }
@@ -155,7 +155,7 @@ bool complete_watch(console *self, lmsg_slice line) {
     const source *game = games_current(self);
     for (size_t i = 0; game && i < game->catalog.variable_count; i++) {
         const variable *each = &game->catalog.variables[i];
-        text_list names = {0};
+        text_list names = {};
         if (!each->is_text &&
             lmsg_slice_starts_with_blind(each->name, lmsg_slice_first(line, each->name.length))) {
             watches_name_value(&names, each->name, each->value);

@@ -29,8 +29,7 @@ static void change_filter(console *self, lmsg_slice text) {
     }
 }
 
-static bool keep_filter(console *self, lmsg_slice text) {
-    (void)text;
+static bool keep_filter(console *self, [[maybe_unused]] lmsg_slice text) {
     self->has_unsaved_state = true;
     self->log.filter_is_recalled = false;
     return true;

@@ -5,7 +5,7 @@
 #include "text/escape.h"
 
 void prompt_start(console *self) {
-    static const char *const keywords[MEMORY_COUNT] = {NULL, "command", "filter", "search"};
+    static const char *const keywords[MEMORY_COUNT] = {nullptr, "command", "filter", "search"};
     for (size_t i = MEMORY_COMMANDS; i < MEMORY_COUNT; i++) {
         history_open(&self->prompt.histories[i], &self->history_file, keywords[i]);
     }
@@ -120,8 +120,7 @@ void prompt_browse(console *self, int32_t argument) {
     }
 }
 
-void prompt_search_history(console *self, int32_t argument) {
-    (void)argument;
+void prompt_search_history(console *self, [[maybe_unused]] int32_t argument) {
     prompt *line = &self->prompt;
     if (line->searching) {
         search_history(line, true);
@@ -133,8 +132,7 @@ void prompt_search_history(console *self, int32_t argument) {
     }
 }
 
-void prompt_accept(console *self, int32_t argument) {
-    (void)argument;
+void prompt_accept(console *self, [[maybe_unused]] int32_t argument) {
     prompt *line = &self->prompt;
     const prompt_traits *traits = &prompt_kinds[line->kind];
     const lmsg_slice text = editor_text(&line->editor);
@@ -150,8 +148,7 @@ void prompt_accept(console *self, int32_t argument) {
     prompt_offer(self, line->kind == PROMPT_COMMAND ? PROMPT_COMMAND : PROMPT_NONE, LMSG_SLICE(""));
 }
 
-void prompt_cancel(console *self, int32_t argument) {
-    (void)argument;
+void prompt_cancel(console *self, [[maybe_unused]] int32_t argument) {
     prompt *line = &self->prompt;
     if (line->searching) {
         line->searching = false;

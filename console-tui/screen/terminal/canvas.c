@@ -23,13 +23,13 @@ void canvas_reset(canvas *self, int32_t width, int32_t height) {
     self->height = fits ? height : 0;
     self->cursor_x = -1;
     for (size_t i = 0; fits && i < count; i++) {
-        self->cells[i] = blank((style){0});
+        self->cells[i] = blank((style){});
     }
 }
 
 void canvas_free(canvas *self) {
     lmsg_free(self->cells);
-    *self = (canvas){0};
+    *self = (canvas){};
 }
 
 rect rect_take_top(rect *from, int32_t height) {
@@ -61,7 +61,7 @@ pen pen_at(canvas *on, rect area, int32_t row) {
 static cell *cell_at(const pen *self, int32_t x) {
     if (self->measures || !rect_holds(self->clip, x, self->y) ||
         !rect_holds((rect){0, 0, self->canvas->width, self->canvas->height}, x, self->y)) {
-        return NULL;
+        return nullptr;
     }
     return &self->canvas->cells[(ptrdiff_t)self->y * self->canvas->width + x];
 }
@@ -100,7 +100,7 @@ static void put(pen *self, uint32_t character, int32_t width) {
         pen_new_line(self);
     }
     cell *left = cell_at(self, self->x);
-    cell *right = width == 2 ? cell_at(self, self->x + 1) : NULL;
+    cell *right = width == 2 ? cell_at(self, self->x + 1) : nullptr;
     if (left) {
         overwrite(left, width == 1 ? (cell){{character}, self->style, 1} : blank(self->style));
     }
@@ -109,13 +109,13 @@ static void put(pen *self, uint32_t character, int32_t width) {
     }
     if (left && right) {
         *left = (cell){{character}, self->style, 2};
-        *right = (cell){{0}, self->style, 0};
+        *right = (cell){{}, self->style, 0};
     }
     self->x += width;
 }
 
 static void spell_out(pen *self, lmsg_slice bytes) {
-    lmsg_buffer spelt = {0};
+    lmsg_buffer spelt = {};
     safe_append(&spelt, bytes);
     const uint8_t colour = self->style.ink;
     self->style.ink = INK_FAINT;

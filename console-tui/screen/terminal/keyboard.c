@@ -7,7 +7,7 @@ enum {
 
 static const named_code character_names[] = {
     {'\r', "Enter"},       {'\n', "Enter"}, {'\t', "Tab"},  {'\b', "Backspace"},
-    {DELETE, "Backspace"}, {'\033', "Esc"}, {' ', "Space"}, {0},
+    {DELETE, "Backspace"}, {'\033', "Esc"}, {' ', "Space"}, {},
 };
 
 bool key_name_from(const named_code *names, int code, key *pressed) {

@@ -48,7 +48,7 @@ static const named_code special_names[] = {
     {KEY_SUSPEND, "Ctrl-Z"},
     {CODE_CONTROL_LEFT, "Ctrl-Left"},
     {CODE_CONTROL_RIGHT, "Ctrl-Right"},
-    {0},
+    {},
 };
 
 void keyboard_start(void) {
@@ -67,7 +67,7 @@ void keyboard_start(void) {
 
 void terminal_use_mouse(bool wanted) {
     mousemask(wanted ? BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED | BUTTON5_PRESSED : 0,
-              NULL);
+              nullptr);
 }
 
 static void read_mouse(key *pressed) {
@@ -94,7 +94,7 @@ static void read_special(int code, key *pressed) {
 }
 
 bool terminal_read(key *pressed) {
-    *pressed = (key){0};
+    *pressed = (key){};
     wint_t code = 0;
     int status = get_wch(&code);
     if (status == OK && code == ESCAPE) {

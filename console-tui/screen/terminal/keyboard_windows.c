@@ -21,9 +21,9 @@ static const named_code special_names[] = {
     {VK_END, "End"},
     {VK_DELETE, "Delete"},
     {VK_ESCAPE, "Esc"},
-    {0},
+    {},
 };
-static const named_code control_names[] = {{VK_LEFT, "Ctrl-Left"}, {VK_RIGHT, "Ctrl-Right"}, {0}};
+static const named_code control_names[] = {{VK_LEFT, "Ctrl-Left"}, {VK_RIGHT, "Ctrl-Right"}, {}};
 
 static struct {
     bool pasting;
@@ -97,7 +97,7 @@ static bool starts_paste(const INPUT_RECORD *events, DWORD count) {
 
 bool terminal_read(key *pressed) {
     for (;;) {
-        *pressed = (key){0};
+        *pressed = (key){};
         INPUT_RECORD events[LOOK_AHEAD];
         DWORD count = 0;
         PeekConsoleInputW(input(), events, LOOK_AHEAD, &count);

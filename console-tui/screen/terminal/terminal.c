@@ -59,7 +59,7 @@ static void prepare_renditions(void) {
 
 bool terminal_open(FILE *keys) {
     terminal.ascii = !tty_use_utf8();
-    terminal.screen = newterm(NULL, stdout, keys);
+    terminal.screen = newterm(nullptr, stdout, keys);
     if (!terminal.screen) {
         return false;
     }
@@ -110,14 +110,14 @@ static void show_row(const cell *cells, int32_t width, int32_t y) {
     static cchar_t row[WIDTH_LIMIT];
     int count = 0;
     for (const cell *each = cells; each < cells + width; each++) {
-        wchar_t text[CELL_CHARACTERS + 1] = {0};
+        wchar_t text[CELL_CHARACTERS + 1] = {};
         for (size_t i = 0; i < CELL_CHARACTERS; i++) {
             text[i] = (wchar_t)each->characters[i];
         }
         const style of = each->style;
         const rendition chosen = terminal.renditions[of.paper][of.ink][of.bold];
         if (each->width > 0) {
-            setcchar(&row[count++], text, chosen.attributes, chosen.pair, NULL);
+            setcchar(&row[count++], text, chosen.attributes, chosen.pair, nullptr);
         }
     }
     mvadd_wchnstr(y, 0, row, count);

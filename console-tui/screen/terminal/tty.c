@@ -8,7 +8,7 @@ tty *tty_open(uv_loop_t *loop, void (*on_event)(void *user, tty_event event), vo
     tty *self = lmsg_allocate(sizeof *self);
     if (!self || !tty_device_open(self, loop)) {
         lmsg_free(self);
-        return NULL;
+        return nullptr;
     }
     self->on_event = on_event;
     self->user = user;
@@ -39,7 +39,7 @@ static void free_handle(uv_handle_t *handle) {
 static void forget_borrower(tty *self) {
     if (self->borrower) {
         uv_close((uv_handle_t *)self->borrower, free_handle);
-        self->borrower = NULL;
+        self->borrower = nullptr;
     }
 }
 
@@ -55,9 +55,8 @@ FILE *tty_keys(const tty *self) {
     return self->keys;
 }
 
-static void on_borrower_exit(uv_process_t *process, int64_t status, int signal_number) {
-    (void)status;
-    (void)signal_number;
+static void on_borrower_exit(uv_process_t *process, [[maybe_unused]] int64_t status,
+                             [[maybe_unused]] int signal_number) {
     tty *self = process->data;
     forget_borrower(self);
     tty_device_watch(self, true);

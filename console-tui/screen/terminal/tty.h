@@ -3,7 +3,6 @@
 #ifndef MSGCON_SCREEN_TERMINAL_TTY_H
 #define MSGCON_SCREEN_TERMINAL_TTY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <uv.h>

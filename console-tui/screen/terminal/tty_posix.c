@@ -67,7 +67,7 @@ void tty_device_watch(tty *self, bool wanted) {
 }
 
 bool tty_size(const tty *self, int32_t *width, int32_t *height) {
-    struct winsize size = {0};
+    struct winsize size = {};
     ioctl(fileno(self->keys), TIOCGWINSZ, &size);
     *width = size.ws_col;
     *height = size.ws_row;

@@ -14,8 +14,8 @@ enum {
 const int tty_signal_numbers[TTY_SIGNAL_LIMIT] = {SIGINT, SIGBREAK, SIGHUP};
 
 static HANDLE open_device(const wchar_t *name) {
-    return CreateFileW(name, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL,
-                       OPEN_EXISTING, 0, NULL);
+    return CreateFileW(name, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                       nullptr, OPEN_EXISTING, 0, nullptr);
 }
 
 bool tty_is_available(void) {
@@ -69,11 +69,10 @@ void tty_device_watch(tty *self, bool wanted) {
     }
 }
 
-bool tty_size(const tty *self, int32_t *width, int32_t *height) {
-    (void)self;
+bool tty_size(const tty *, int32_t *width, int32_t *height) {
     /* Curses draws on a screen buffer of its own, which only this name reaches. */
     HANDLE screen = open_device(L"CONOUT$");
-    CONSOLE_SCREEN_BUFFER_INFO facts = {0};
+    CONSOLE_SCREEN_BUFFER_INFO facts = {};
     const bool known = GetConsoleScreenBufferInfo(screen, &facts);
     CloseHandle(screen);
     *width = facts.srWindow.Right - facts.srWindow.Left + 1;
@@ -81,8 +80,7 @@ bool tty_size(const tty *self, int32_t *width, int32_t *height) {
     return known;
 }
 
-void tty_suspend(tty *self, bool whole_job) {
-    (void)whole_job;
+void tty_suspend(tty *self, [[maybe_unused]] bool whole_job) {
     self->on_event(self->user, TTY_RETURNED);
 }
 

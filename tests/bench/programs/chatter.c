@@ -14,8 +14,8 @@ int main(int argc, char **argv) {
     if (argc != 3) {
         return EXIT_FAILURE;
     }
-    const long lines = strtol(argv[1], NULL, 10);
-    const long batch = strtol(argv[2], NULL, 10);
+    const long lines = strtol(argv[1], nullptr, 10);
+    const long batch = strtol(argv[2], nullptr, 10);
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     for (long line = 1; line <= lines; line++) {
         const size_t mixed = (size_t)line * 2654435761U >> 8;

@@ -4,7 +4,6 @@
  *
  * With no socket, the other end is a child process that sends each byte straight back. */
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +70,7 @@ static void await_replies(int socket, size_t count) {
         require(length > 0, "read");
         block[length] = '\0';
         require(!strstr(block, "\"error\":"), "time a request that fails");
-        for (const char *end = block; (end = strchr(end, '\n')) != NULL; end++) {
+        for (const char *end = block; (end = strchr(end, '\n')) != nullptr; end++) {
             count--;
         }
     }
@@ -83,7 +82,7 @@ static int compare(const void *a, const void *b) {
 
 static void time_trips(const trial *self) {
     double *times = calloc(self->count, sizeof *times);
-    require(times != NULL, "allocate");
+    require(times != nullptr, "allocate");
     for (size_t i = 0; i < self->count; i++) {
         const double start = now_us();
         send_all(self->socket, self->lines, self->length);
@@ -101,25 +100,25 @@ static void *send_everything(void *user) {
         now = left < LINES_PER_WRITE ? left : LINES_PER_WRITE;
         send_all(self->socket, self->lines, now * self->length);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void time_pipeline(trial *self) {
     const double start = now_us();
     pthread_t sender;
-    require(pthread_create(&sender, NULL, send_everything, self) == 0, "start a thread");
+    require(pthread_create(&sender, nullptr, send_everything, self) == 0, "start a thread");
     await_replies(self->socket, self->count);
     printf("rate=%f\n", (double)self->count / (now_us() - start) * 1e6);
-    pthread_join(sender, NULL);
+    pthread_join(sender, nullptr);
 }
 
 int main(int argc, char **argv) {
     require(argc >= 4, "tell what to time");
     trial self = {.socket = argc > 4 ? connect_to_game(argv[4]) : connect_to_echo(),
-                  .count = strtoul(argv[2], NULL, 10),
+                  .count = strtoul(argv[2], nullptr, 10),
                   .length = strlen(argv[3]) + 1};
     self.lines = malloc(LINES_PER_WRITE * self.length + 1);
-    require(self.lines != NULL && self.count > 0, "allocate");
+    require(self.lines != nullptr && self.count > 0, "allocate");
     for (size_t i = 0; i < LINES_PER_WRITE; i++) {
         snprintf(self.lines + i * self.length, self.length + 1, "%s\n", argv[3]);
     }

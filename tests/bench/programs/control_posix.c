@@ -99,8 +99,7 @@ static void time_the_bus(void) {
     LMSG_UNLISTEN(Damage, count_damage, &sum);
 }
 
-static void count_command(lmsg_call *call, void *user) {
-    (void)call;
+static void count_command(lmsg_call *, void *user) {
     --*(long *)user;
 }
 
@@ -108,7 +107,7 @@ static void count_command(lmsg_call *call, void *user) {
 static void time_frames(long left) {
     static double frames[FRAME_LIMIT];
     size_t count = 0;
-    lmsg_add_command("count", "", "", count_command, NULL, &left);
+    lmsg_add_command("count", "", "", count_command, nullptr, &left);
     puts("ready");
     fflush(stdout);
     while (left > 0 && count < FRAME_LIMIT) {
@@ -117,7 +116,7 @@ static void time_frames(long left) {
         lmsg_frame();
         frames[count] = (now_ns() - start) / 1e6;
         count += left < before;
-        nanosleep(&(struct timespec){.tv_nsec = 3000000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 3000000}, nullptr);
     }
     printf("p50=%f ", percentile(frames, count, 50));
     printf("p99=%f ", percentile(frames, count, 99));
@@ -127,7 +126,7 @@ static void time_frames(long left) {
 int main(int argc, char **argv) {
     lmsg_start(&(lmsg_config){.name = "control"});
     if (argc > 1) {
-        time_frames(strtol(argv[1], NULL, 10));
+        time_frames(strtol(argv[1], nullptr, 10));
     } else {
         time_the_bus();
     }

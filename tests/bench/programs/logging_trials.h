@@ -33,7 +33,7 @@ static double now_ns(void) {
 
 static void sleep_ns(long nanoseconds) {
     const struct timespec time = {nanoseconds / 1000000000, nanoseconds % 1000000000};
-    nanosleep(&time, NULL);
+    nanosleep(&time, nullptr);
 }
 
 static int by_value(const void *a, const void *b) {
@@ -50,8 +50,7 @@ static void evict_caches(void) {
 
 typedef void calls_function(int count);
 
-static void no_calls(int count) {
-    (void)count;
+static void no_calls([[maybe_unused]] int count) {
 }
 
 static __attribute__((noinline)) void simple_calls(int count) {
@@ -119,17 +118,17 @@ typedef struct flood_share {
 static void *run_share(void *user) {
     const flood_share *share = (const flood_share *)user;
     share->calls(share->count);
-    return NULL;
+    return nullptr;
 }
 
 static void run_on_threads(calls_function *calls, int count, int thread_count) {
     pthread_t threads[THREAD_LIMIT];
     flood_share share = {calls, count / thread_count};
     for (int i = 0; i < thread_count; i++) {
-        pthread_create(&threads[i], NULL, run_share, &share);
+        pthread_create(&threads[i], nullptr, run_share, &share);
     }
     for (int i = 0; i < thread_count; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     logger_flush();
 }
@@ -159,8 +158,8 @@ static void late_thread(void) {
     simple_calls(1);
     sleep_ns(500000000);
     pthread_t thread;
-    pthread_create(&thread, NULL, time_first_call, NULL);
-    pthread_join(thread, NULL);
+    pthread_create(&thread, nullptr, time_first_call, nullptr);
+    pthread_join(thread, nullptr);
 }
 
 static void idle(void) {
@@ -180,7 +179,7 @@ static double resident_mb(void) {
         fclose(file);
     }
     const char *found = strstr(status, "VmRSS:");
-    return found ? strtod(found + strlen("VmRSS:"), NULL) * 1024 / 1e6 : 0;
+    return found ? strtod(found + strlen("VmRSS:"), nullptr) * 1024 / 1e6 : 0;
 }
 
 /* `own_trial`, unless null, runs the trials that only one logger has. */

@@ -19,7 +19,7 @@ int main(void) {
             LMSG_INFO("ai.path", "agent %d stuck at %.1f, %d", logged % 977, logged * 0.37, logged);
         }
         lmsg_frame();
-        nanosleep(&(struct timespec){.tv_nsec = 1000 * 1000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 1000 * 1000}, nullptr);
     }
     lmsg_stop();
     return 0;

@@ -13,7 +13,7 @@
 
 static long count_of(const char *action, const char *prefix) {
     const size_t length = strlen(prefix);
-    return strncmp(action, prefix, length) == 0 ? strtol(action + length, NULL, 10) : 0;
+    return strncmp(action, prefix, length) == 0 ? strtol(action + length, nullptr, 10) : 0;
 }
 
 int main(int argc, char **argv) {

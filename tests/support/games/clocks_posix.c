@@ -42,14 +42,14 @@ int main(int argc, char **argv) {
     if (argc < 3) {
         return 2;
     }
-    const long count = strtol(argv[1], NULL, 10);
+    const long count = strtol(argv[1], nullptr, 10);
     log_the_time();
     lmsg_start(&(lmsg_config){.name = "clocks"});
     for (long round = 1; round < count; round++) {
         usleep(10000);
         if (round == count / 2) {
             lmsg_flush();
-            atomic_store(&wall_clock_shift, strtol(argv[2], NULL, 10));
+            atomic_store(&wall_clock_shift, strtol(argv[2], nullptr, 10));
         }
         log_the_time();
     }

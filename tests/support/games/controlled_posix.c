@@ -83,8 +83,7 @@ static void random_text(uint64_t *seed, char *text, size_t size) {
 
 #define RANDOMISE(object) memcpy(&(object), &(uint64_t){random_bits(&seed)}, sizeof(object))
 
-static void publish_random(lmsg_call *call, void *user) {
-    (void)user;
+static void publish_random(lmsg_call *call, void *) {
     uint64_t seed = lmsg_arg_uint(call, "seed");
     char text[32];
     Everything message = {
@@ -116,59 +115,54 @@ static uint64_t digest(uint64_t hash, const void *bytes, size_t size) {
     return hash;
 }
 
-static void log_bits(const Everything *message, void *user) {
-    (void)user;
+static void log_bits(const Everything *message, void *) {
     const uint64_t hash = digest(1, message, offsetof(Everything, text));
     LMSG_INFO("bits", "%llx",
               (unsigned long long)digest(hash, message->text, strlen(message->text)));
 }
 
-static void print_bits(lmsg_call *call, void *user) {
-    (void)user;
+static void print_bits(lmsg_call *call, void *) {
     const uint64_t hash = digest(digest(1, &speed, sizeof speed), title, strlen(title));
     lmsg_print(call, "%llx", (unsigned long long)hash);
 }
 
-static void print_locale(lmsg_call *call, void *user) {
-    (void)user;
+static void print_locale(lmsg_call *call, void *) {
     const double value = lmsg_arg_double(call, "value");
     lmsg_print(call, "%s %.2f", localeconv()->decimal_point, value);
     lmsg_return_json(call, "{\"value\": %g}", value);
     LMSG_PLOT("half", value / 2);
 }
 
-static void log_key(const Key *key, void *user) {
-    (void)user;
+static void log_key(const Key *key, void *) {
     LMSG_INFO("heard", "%u", (unsigned)key->code);
 }
 
-static void *type_keys(void *user) {
-    (void)user;
+static void *type_keys(void *) {
     for (uint32_t code = 1000; code < 1500; code++) {
         LMSG_PUBLISH(Key, (Key){code});
         usleep(50);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *finish_elsewhere(void *call) {
     LMSG_INFO("worker", "working");
     lmsg_print(call, "from a worker");
     lmsg_finish(call);
-    return NULL;
+    return nullptr;
 }
 
 static void start_thread(void *(*run)(void *), void *user) {
     pthread_t thread;
-    pthread_create(&thread, NULL, run, user);
+    pthread_create(&thread, nullptr, run, user);
     pthread_detach(thread);
 }
 
 static void fork_and_return(lmsg_call *call) {
     const pid_t child = fork();
     if (child == 0) {
-        const bool refused = LMSG_PUBLISH(Key, (Key){0}) == LMSG_ERROR_STATE &&
-                             lmsg_run("echo", NULL, NULL) == LMSG_ERROR_STATE &&
+        const bool refused = LMSG_PUBLISH(Key, (Key){}) == LMSG_ERROR_STATE &&
+                             lmsg_run("echo", nullptr, nullptr) == LMSG_ERROR_STATE &&
                              LMSG_BIND("child", speed, "", "") == LMSG_ERROR_STATE &&
                              lmsg_remove_command("do") == LMSG_ERROR_STATE;
         frames = refused ? 42 : 1;
@@ -190,8 +184,7 @@ enum {
     DO_QUIT
 };
 
-static void act(lmsg_call *call, void *user) {
-    (void)user;
+static void act(lmsg_call *call, void *) {
     switch (lmsg_arg_int(call, "what")) {
     case DO_LOAD:
         lmsg_defer(loading = call);
@@ -202,7 +195,7 @@ static void act(lmsg_call *call, void *user) {
         start_thread(finish_elsewhere, call);
         break;
     case DO_TYPE:
-        start_thread(type_keys, NULL);
+        start_thread(type_keys, nullptr);
         break;
     case DO_FORK:
         fork_and_return(call);
@@ -228,7 +221,7 @@ static void act(lmsg_call *call, void *user) {
 /* Loads a module, calls its `enter`, and the next time calls its `leave` and unloads it. */
 static void swap_module(lmsg_call *call, void *user) {
     void **module = user;
-    const bool loaded = *module != NULL;
+    const bool loaded = *module != nullptr;
     if (!loaded && !(*module = dlopen(lmsg_arg_text(call, "path"), RTLD_NOW))) {
         lmsg_fail(call, "%s", dlerror());
         return;
@@ -238,21 +231,18 @@ static void swap_module(lmsg_call *call, void *user) {
     function();
     if (loaded) {
         dlclose(*module);
-        *module = NULL;
+        *module = nullptr;
     }
 }
 
-static void ignore(lmsg_call *call, void *user) {
-    (void)call;
-    (void)user;
+static void ignore(lmsg_call *, void *) {
 }
 
-static void offer_items(lmsg_completion *completion, const char *argument, void *user) {
-    (void)user;
+static void offer_items(lmsg_completion *completion, const char *argument, void *) {
     if (strcmp(argument, "item") == 0) {
         lmsg_offer(completion, "long sword", lmsg_completion_text(completion, "who"));
-        lmsg_offer(completion, "lamp", NULL);
-        lmsg_offer(completion, "rope", NULL);
+        lmsg_offer(completion, "lamp", nullptr);
+        lmsg_offer(completion, "rope", nullptr);
     }
 }
 
@@ -262,14 +252,16 @@ __attribute__((constructor)) static void register_early(void) {
     LMSG_BIND("title", title, "", "");
     LMSG_BIND("frames", frames, "read-only", "");
     LMSG_BIND("paused", paused, "", "");
-    LMSG_LISTEN(Everything, log_bits, NULL);
-    LMSG_LISTEN(Key, log_key, NULL);
-    lmsg_add_command("random", "seed:uint64", "", publish_random, NULL, NULL);
-    lmsg_add_command("bits", "", "", print_bits, NULL, NULL);
-    lmsg_add_command("locale", "value:double", "", print_locale, NULL, NULL);
-    lmsg_add_command("do", "what:load|work|type|fork|hang|stop|exit|quit", "", act, NULL, NULL);
-    lmsg_add_command("module", "[path]", "", swap_module, NULL, &module);
-    lmsg_add_command("give", "who item [count:int:1..9]=1", "Hand over", ignore, offer_items, NULL);
+    LMSG_LISTEN(Everything, log_bits, nullptr);
+    LMSG_LISTEN(Key, log_key, nullptr);
+    lmsg_add_command("random", "seed:uint64", "", publish_random, nullptr, nullptr);
+    lmsg_add_command("bits", "", "", print_bits, nullptr, nullptr);
+    lmsg_add_command("locale", "value:double", "", print_locale, nullptr, nullptr);
+    lmsg_add_command("do", "what:load|work|type|fork|hang|stop|exit|quit", "", act, nullptr,
+                     nullptr);
+    lmsg_add_command("module", "[path]", "", swap_module, nullptr, &module);
+    lmsg_add_command("give", "who item [count:int:1..9]=1", "Hand over", ignore, offer_items,
+                     nullptr);
 }
 
 static void go_on_loading(void) {
@@ -279,7 +271,7 @@ static void go_on_loading(void) {
     if (loading && frames_to_load == 0) {
         lmsg_print(loading, "loaded");
         lmsg_finish(loading);
-        loading = NULL;
+        loading = nullptr;
     }
 }
 
@@ -290,7 +282,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         ticking |= strcmp(argv[i], "ticking") == 0;
         if (strcmp(argv[i], "ticking") != 0) {
-            lmsg_run(argv[i], NULL, NULL);
+            lmsg_run(argv[i], nullptr, nullptr);
         }
     }
     uint64_t tick = 0;

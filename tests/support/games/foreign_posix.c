@@ -1,14 +1,13 @@
 /* A program that knows nothing of libmsg and never flushes, for `msgcon run`. As Quake does, it
  * takes whatever one read gives it for one command. */
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char *after(const char *line, const char *start) {
-    return strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : NULL;
+    return strncmp(line, start, strlen(start)) == 0 ? line + strlen(start) : nullptr;
 }
 
 static void obey(const char *line) {
@@ -19,7 +18,7 @@ static void obey(const char *line) {
         printf("%s", rest);
     } else if ((rest = after(line, "quit "))) {
         printf("bye");
-        exit((int)strtol(rest, NULL, 10));
+        exit((int)strtol(rest, nullptr, 10));
     } else if (after(line, "ask")) {
         char answer[256];
         printf("swallowed %d\n", read(STDIN_FILENO, answer, sizeof answer) > 0);
@@ -33,13 +32,12 @@ static void obey(const char *line) {
 }
 
 /* With an argument it splits what it reads into lines instead. */
-int main(int argc, char **argv) {
-    (void)argv;
+int main(int argc, [[maybe_unused]] char **argv) {
     printf("ready; input is %s\n", isatty(STDIN_FILENO) ? "a terminal" : "a pipe");
     char text[256];
     for (ssize_t length; (length = read(STDIN_FILENO, text, sizeof text)) > 0;) {
         text[length - 1] = '\0';
-        for (char *line = strtok(text, argc > 1 ? "\n" : ""); line; line = strtok(NULL, "\n")) {
+        for (char *line = strtok(text, argc > 1 ? "\n" : ""); line; line = strtok(nullptr, "\n")) {
             obey(line);
         }
     }

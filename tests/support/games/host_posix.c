@@ -56,7 +56,7 @@ static void *keep_logging(void *unused) {
 
 static void start_busy_threads(pthread_t *threads) {
     for (int i = 0; i < BUSY_THREADS; i++) {
-        CHECK(pthread_create(&threads[i], NULL, keep_logging, NULL) == 0);
+        CHECK(pthread_create(&threads[i], nullptr, keep_logging, nullptr) == 0);
     }
     while (atomic_load(&lines_logged) < 20000) {
         sched_yield();
@@ -66,7 +66,7 @@ static void start_busy_threads(pthread_t *threads) {
 static void stop_busy_threads(const pthread_t *threads) {
     atomic_store(&enough, true);
     for (int i = 0; i < BUSY_THREADS; i++) {
-        CHECK(pthread_join(threads[i], NULL) == 0);
+        CHECK(pthread_join(threads[i], nullptr) == 0);
     }
 }
 
@@ -93,7 +93,7 @@ static void forks(void) {
         if (child == 0) {
             act_as_child();
             if (i % 2 == 0) {
-                execlp("true", "true", (char *)NULL);
+                execlp("true", "true", (char *)nullptr);
                 _exit(1);
             }
             exit(0);
@@ -132,7 +132,7 @@ static void exit_from_a_thread(void) {
     pthread_t threads[BUSY_THREADS + 1];
     start();
     start_busy_threads(threads);
-    CHECK(pthread_create(&threads[BUSY_THREADS], NULL, log_and_exit, NULL) == 0);
+    CHECK(pthread_create(&threads[BUSY_THREADS], nullptr, log_and_exit, nullptr) == 0);
     pthread_detach(threads[BUSY_THREADS]);
     for (;;) {
         LMSG_TRACE("busy", "frame");
@@ -140,8 +140,7 @@ static void exit_from_a_thread(void) {
     }
 }
 
-static void exit_on_signal(int signal_number) {
-    (void)signal_number;
+static void exit_on_signal([[maybe_unused]] int signal_number) {
     exit(0); /* NOLINT(bugprone-signal-handler): it is unsafe, and games do it */
 }
 
@@ -149,7 +148,7 @@ static void exit_from_a_signal(void) {
     signal(SIGTERM, exit_on_signal);
     start();
     LMSG_INFO("host", "ready");
-    keep_logging(NULL);
+    keep_logging(nullptr);
 }
 
 static void restarts(void) {
@@ -160,7 +159,7 @@ static void restarts(void) {
     for (int run = 1; run <= 3; run++) {
         LMSG_INFO("host", "before run %d", run);
         start();
-        CHECK(lmsg_start(NULL) == LMSG_ERROR_STATE);
+        CHECK(lmsg_start(nullptr) == LMSG_ERROR_STATE);
         LMSG_INFO("host", "in run %d", run);
         if (run == 3) {
             start_busy_threads(threads);
@@ -218,18 +217,18 @@ static void few_descriptors(void) {
 
 static void *log_once(void *number) {
     LMSG_INFO("host", "thread %zu", (size_t)number);
-    return NULL;
+    return nullptr;
 }
 
 static void short_lived_threads(void) {
     start();
-    for (size_t first = 0; first < strtoul(argument, NULL, 10); first += 10) {
+    for (size_t first = 0; first < strtoul(argument, nullptr, 10); first += 10) {
         pthread_t threads[10];
         for (size_t i = 0; i < 10; i++) {
-            CHECK(pthread_create(&threads[i], NULL, log_once, (void *)(first + i)) == 0);
+            CHECK(pthread_create(&threads[i], nullptr, log_once, (void *)(first + i)) == 0);
         }
         for (size_t i = 0; i < 10; i++) {
-            pthread_join(threads[i], NULL);
+            pthread_join(threads[i], nullptr);
         }
     }
 }
@@ -240,16 +239,16 @@ static void unloaded_module(void) {
             start();
         }
         void *module = dlopen(argument, RTLD_NOW);
-        CHECK(module != NULL);
+        CHECK(module != nullptr);
         void (*run)(int);
         *(void **)&run = dlsym(module, "plugin_run");
         run(round);
         dlclose(module);
-        CHECK(dlopen(argument, RTLD_NOW | RTLD_NOLOAD) == NULL);
+        CHECK(dlopen(argument, RTLD_NOW | RTLD_NOLOAD) == nullptr);
     }
 }
 
-static void say_once(lmsg_call *call, void *user) {
+static void say_once(lmsg_call *call, void *) {
     CHECK(lmsg_remove_command("once") == 0);
     for (int i = 0; i < 20000; i++) {
         LMSG_TRACE("busy", "line %d, more than a ring holds", i);
@@ -257,25 +256,24 @@ static void say_once(lmsg_call *call, void *user) {
     lmsg_flush();
     lmsg_frame();
     LMSG_INFO("host", "%s", lmsg_arg_text(call, "word"));
-    (void)user;
 }
 
 static void handler_that_removes_itself(void) {
     start();
-    CHECK(lmsg_add_command("once", "word", "Runs only once", say_once, NULL, NULL) == 0);
-    CHECK(lmsg_run("once first", NULL, NULL) == 0);
-    CHECK(lmsg_run("once second", NULL, NULL) == LMSG_ERROR_FAILED);
+    CHECK(lmsg_add_command("once", "word", "Runs only once", say_once, nullptr, nullptr) == 0);
+    CHECK(lmsg_run("once first", nullptr, nullptr) == 0);
+    CHECK(lmsg_run("once second", nullptr, nullptr) == LMSG_ERROR_FAILED);
 }
 
 /* ---- What libmsg must leave as it is ---- */
 
 static void own_settings(void) {
-    struct sigaction before[32] = {0};
+    struct sigaction before[32] = {};
     sigset_t mask;
     for (int number = 1; number < 32; number++) {
-        sigaction(number, NULL, &before[number]);
+        sigaction(number, nullptr, &before[number]);
     }
-    CHECK(setlocale(LC_ALL, "C.UTF-8") != NULL);
+    CHECK(setlocale(LC_ALL, "C.UTF-8") != nullptr);
     const int input_flags = fcntl(STDIN_FILENO, F_GETFL);
     start();
     errno = EDOM;
@@ -283,18 +281,17 @@ static void own_settings(void) {
     CHECK(errno == EDOM);
     lmsg_frame();
     lmsg_flush();
-    pthread_sigmask(SIG_SETMASK, NULL, &mask);
+    pthread_sigmask(SIG_SETMASK, nullptr, &mask);
     for (int number = 1; number < 32; number++) {
-        struct sigaction after = {0};
-        sigaction(number, NULL, &after);
+        struct sigaction after = {};
+        sigaction(number, nullptr, &after);
         CHECK(after.sa_handler == before[number].sa_handler && !sigismember(&mask, number));
     }
-    CHECK(strcmp(setlocale(LC_ALL, NULL), "C.UTF-8") == 0);
+    CHECK(strcmp(setlocale(LC_ALL, nullptr), "C.UTF-8") == 0);
     CHECK(fcntl(STDIN_FILENO, F_GETFL) == input_flags);
 }
 
-#define SCENARIO(function) \
-    { #function, function }
+#define SCENARIO(function) {#function, function}
 
 static const struct {
     const char *name;

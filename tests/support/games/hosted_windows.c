@@ -30,17 +30,17 @@ int main(void) {
     atexit(say_last);
     LMSG_INFO("host", "before the start");
     const UINT mode = GetErrorMode();
-    if (lmsg_start(NULL) != 0) {
+    if (lmsg_start(nullptr) != 0) {
         return 1;
     }
     LMSG_INFO("host", "error mode %s", GetErrorMode() == mode ? "kept" : "changed");
     HANDLE workers[WORKERS];
     for (intptr_t i = 0; i < WORKERS; i++) {
-        workers[i] = CreateThread(NULL, 0, work, (void *)i, 0, NULL);
+        workers[i] = CreateThread(nullptr, 0, work, (void *)i, 0, nullptr);
     }
     WaitForMultipleObjects(WORKERS, workers, TRUE, INFINITE);
     for (intptr_t i = 0; i < SHORT_THREADS; i++) {
-        HANDLE thread = CreateThread(NULL, 0, visit, (void *)i, 0, NULL);
+        HANDLE thread = CreateThread(nullptr, 0, visit, (void *)i, 0, nullptr);
         WaitForSingleObject(thread, INFINITE);
         CloseHandle(thread);
     }

@@ -28,7 +28,7 @@ static void log_message(size_t size) {
 static void *log_and_stay(void *number) {
     LMSG_INFO("limits", "%zu", (size_t)number);
     pthread_barrier_wait(&all_alive);
-    return NULL;
+    return nullptr;
 }
 
 static void run_threads(size_t count) {
@@ -36,14 +36,14 @@ static void run_threads(size_t count) {
     pthread_attr_t small;
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, 1 << 20);
-    pthread_barrier_init(&all_alive, NULL, (unsigned)count);
+    pthread_barrier_init(&all_alive, nullptr, (unsigned)count);
     for (size_t i = 0; i < count; i++) {
         if (!threads || pthread_create(&threads[i], &small, log_and_stay, (void *)i) != 0) {
             abort();
         }
     }
     for (size_t i = 0; i < count; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     free(threads);
 }
@@ -64,7 +64,7 @@ static void log_on_channels(size_t count) {
 
 int main(int argc, char **argv) {
     const char *limit = argc > 2 ? argv[1] : "";
-    const size_t count = argc > 2 ? strtoul(argv[2], NULL, 10) : 0;
+    const size_t count = argc > 2 ? strtoul(argv[2], nullptr, 10) : 0;
     if (strcmp(limit, "early") == 0) {
         log_lines(count);
     }

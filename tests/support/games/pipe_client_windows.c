@@ -13,10 +13,10 @@ static HANDLE pipe;
 
 /* Returns the bytes moved: 0 at the end. */
 static DWORD move_pipe(char *bytes, DWORD size, BOOL writing) {
-    OVERLAPPED pending = {.hEvent = CreateEventA(NULL, TRUE, FALSE, NULL)};
+    OVERLAPPED pending = {.hEvent = CreateEventA(nullptr, TRUE, FALSE, nullptr)};
     DWORD count = 0;
-    if ((writing ? WriteFile(pipe, bytes, size, NULL, &pending)
-                 : ReadFile(pipe, bytes, size, NULL, &pending)) ||
+    if ((writing ? WriteFile(pipe, bytes, size, nullptr, &pending)
+                 : ReadFile(pipe, bytes, size, nullptr, &pending)) ||
         GetLastError() == ERROR_IO_PENDING) {
         GetOverlappedResult(pipe, &pending, &count, TRUE);
     }
@@ -24,27 +24,26 @@ static DWORD move_pipe(char *bytes, DWORD size, BOOL writing) {
     return count;
 }
 
-static DWORD WINAPI send_input(void *unused) {
-    (void)unused;
+static DWORD WINAPI send_input(void *) {
     static char bytes[65536];
     DWORD count;
-    while (ReadFile(GetStdHandle(STD_INPUT_HANDLE), bytes, sizeof bytes, &count, NULL) && count &&
-           move_pipe(bytes, count, TRUE)) {
+    while (ReadFile(GetStdHandle(STD_INPUT_HANDLE), bytes, sizeof bytes, &count, nullptr) &&
+           count && move_pipe(bytes, count, TRUE)) {
     }
     return 0;
 }
 
 static int relay(void) {
     static char bytes[65536];
-    CreateThread(NULL, 0, send_input, NULL, 0, NULL);
+    CreateThread(nullptr, 0, send_input, nullptr, 0, nullptr);
     for (DWORD count; (count = move_pipe(bytes, sizeof bytes, FALSE)) > 0;) {
-        WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), bytes, count, &count, NULL);
+        WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), bytes, count, &count, nullptr);
     }
     return 0;
 }
 
 static void print_sid(PSID sid) {
-    char *text = NULL;
+    char *text = nullptr;
     ConvertSidToStringSidA(sid, &text);
     puts(text);
 }
@@ -56,12 +55,12 @@ static int print_access(void) {
     } self;
     HANDLE token;
     DWORD size;
-    ACL *list = NULL;
+    ACL *list = nullptr;
     PSECURITY_DESCRIPTOR descriptor;
     if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token) ||
         !GetTokenInformation(token, TokenUser, &self, sizeof self, &size) ||
-        GetSecurityInfo(pipe, SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL, &list, NULL,
-                        &descriptor) != ERROR_SUCCESS ||
+        GetSecurityInfo(pipe, SE_KERNEL_OBJECT, DACL_SECURITY_INFORMATION, nullptr, nullptr, &list,
+                        nullptr, &descriptor) != ERROR_SUCCESS ||
         !list) {
         return 1;
     }
@@ -77,8 +76,8 @@ int main(int argc, char **argv) {
     char path[256];
     snprintf(path, sizeof path, "\\\\.\\pipe\\%s", argv[argc - 1]);
     do {
-        pipe = CreateFileA(path, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING,
-                           FILE_FLAG_OVERLAPPED, NULL);
+        pipe = CreateFileA(path, GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
+                           FILE_FLAG_OVERLAPPED, nullptr);
     } while (pipe == INVALID_HANDLE_VALUE && GetLastError() == ERROR_PIPE_BUSY &&
              WaitNamedPipeA(path, 60000));
     if (pipe == INVALID_HANDLE_VALUE) {

@@ -69,7 +69,7 @@ static void log_strings(void) {
 
     char *volatile wild = (char *)(uintptr_t)0x10;
     BOTH_GIVE("0x10", "%p", wild); // NOLINT(clang-diagnostic-format-pedantic): the case itself
-    const char *volatile null = NULL;
+    const char *volatile null = nullptr;
     BOTH_GIVE("(null)", "%s", null);
 
     char reused[] = "before";
@@ -81,12 +81,11 @@ static void log_strings(void) {
     BOTH_GIVE("a\\tb\\\\ \\x1b\\xff\\n", "a\t%s %c%c\n", "b\\", 27, 255);
 }
 
-int main(int count, char **words) {
-    (void)words;
+int main(int count, [[maybe_unused]] char **words) {
     if (count > 1 && (!setlocale(LC_ALL, "") || strcmp(localeconv()->decimal_point, ".") == 0)) {
         return 2;
     }
-    if (lmsg_start(NULL) != 0) {
+    if (lmsg_start(nullptr) != 0) {
         return 1;
     }
     for (int round = 0; round < 3; round++) { /* a site's first calls take other paths */

@@ -23,18 +23,17 @@ static _Atomic int64_t heap_bytes;
 static _Atomic int64_t until_failure;
 
 static void nap(long microseconds) {
-    nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = microseconds * 1000}, nullptr);
 }
 
-static void *resize(void *block, size_t old_size, size_t new_size, void *user) {
-    (void)user;
+static void *resize(void *block, size_t old_size, size_t new_size, void *) {
     if (new_size > 0 && until_failure > 0 && --until_failure == 0) {
-        return NULL;
+        return nullptr;
     }
     heap_bytes += (int64_t)new_size - (int64_t)old_size;
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     return realloc(block, new_size);
 }
@@ -60,11 +59,10 @@ static void *emit_lines(void *index) {
         }
     }
     emission.unfinished--;
-    return NULL;
+    return nullptr;
 }
 
-static void emit(lmsg_call *call, void *user) {
-    (void)user;
+static void emit(lmsg_call *call, void *) {
     const size_t size = lmsg_arg_uint(call, "size");
     emission.call = call;
     emission.count = lmsg_arg_uint(call, "count");
@@ -72,7 +70,7 @@ static void emit(lmsg_call *call, void *user) {
     emission.padding = memset(calloc(size + 1, 1), 'x', size);
     emission.unfinished = emission.started = (int)lmsg_arg_int(call, "threads");
     for (intptr_t i = 0; i < emission.started; i++) {
-        pthread_create(&emission.threads[i], NULL, emit_lines, (void *)i);
+        pthread_create(&emission.threads[i], nullptr, emit_lines, (void *)i);
     }
     lmsg_defer(call);
 }
@@ -80,11 +78,11 @@ static void emit(lmsg_call *call, void *user) {
 static void finish_emission(void) {
     if (emission.call && emission.unfinished == 0) {
         while (emission.started > 0) {
-            pthread_join(emission.threads[--emission.started], NULL);
+            pthread_join(emission.threads[--emission.started], nullptr);
         }
         free(emission.padding);
         lmsg_finish(emission.call);
-        emission.call = NULL;
+        emission.call = nullptr;
     }
 }
 
@@ -93,8 +91,7 @@ static void finish_emission(void) {
 static lmsg_call *pending;
 static int64_t frames_left;
 
-static void later(lmsg_call *call, void *user) {
-    (void)user;
+static void later(lmsg_call *call, void *) {
     pending = call;
     frames_left = lmsg_arg_int(call, "frames");
     lmsg_defer(call);
@@ -106,30 +103,26 @@ static void advance_pending(void) {
     } else if (pending && frames_left <= 0) {
         lmsg_print(pending, "done");
         lmsg_finish(pending);
-        pending = NULL;
+        pending = nullptr;
     }
 }
 
 /* ---- The rest ---- */
 
-static void count(lmsg_call *call, void *user) {
-    (void)user;
+static void count(lmsg_call *call, void *) {
     counted += lmsg_arg_uint(call, "by");
     lmsg_print(call, "%llu", (unsigned long long)counted);
     lmsg_return_json(call, "%llu", (unsigned long long)counted);
 }
 
-static void big(lmsg_call *call, void *user) {
-    (void)user;
+static void big(lmsg_call *call, void *) {
     const size_t size = lmsg_arg_uint(call, "size");
     char *text = memset(calloc(size + 1, 1), (int)lmsg_arg_int(call, "byte"), size);
     lmsg_print(call, "%s", text);
     free(text);
 }
 
-static void levels(lmsg_call *call, void *user) {
-    (void)call;
-    (void)user;
+static void levels(lmsg_call *, void *) {
     for (int level = LMSG_LEVEL_TRACE; level <= LMSG_LEVEL_FATAL; level++) {
         lmsg_write(level, "levels", "text", 4);
     }
@@ -143,46 +136,40 @@ static void await_signal(void) {
     sigwait(&wanted, &received);
 }
 
-static void hang(lmsg_call *call, void *user) {
-    (void)user;
+static void hang(lmsg_call *call, void *) {
     lmsg_progress(call, "hanging");
     await_signal();
 }
 
-static void hog(lmsg_call *call, void *user) {
-    (void)user;
+static void hog(lmsg_call *call, void *) {
     int held[DESCRIPTOR_LIMIT];
     size_t taken = 0;
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){DESCRIPTOR_LIMIT, DESCRIPTOR_LIMIT});
     while (taken < DESCRIPTOR_LIMIT && (held[taken] = open("/dev/null", O_RDONLY)) >= 0) {
         taken++;
     }
-    hang(call, NULL);
+    hang(call, nullptr);
     while (taken > 0) {
         close(held[--taken]);
     }
 }
 
-static void heap(lmsg_call *call, void *user) {
-    (void)user;
+static void heap(lmsg_call *call, void *) {
     lmsg_return_json(call, "%lld", (long long)heap_bytes);
 }
 
-static void starve(lmsg_call *call, void *user) {
-    (void)user;
+static void starve(lmsg_call *call, void *) {
     lmsg_return_json(call, "%lld",
                      (long long)atomic_exchange(&until_failure, lmsg_arg_int(call, "after")));
 }
 
-static void leave_folder(lmsg_call *call, void *user) {
-    (void)user;
+static void leave_folder(lmsg_call *call, void *) {
     if (chdir("/") != 0) {
         lmsg_fail(call, "cannot");
     }
 }
 
-static void quit(lmsg_call *call, void *user) {
-    (void)user;
+static void quit(lmsg_call *call, void *) {
     lmsg_print(call, "leaving");
     if (lmsg_arg_bool(call, "abruptly")) {
         exit(0);
@@ -209,27 +196,25 @@ static void add_commands(void) {
     };
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         lmsg_add_command(commands[i].name, commands[i].arguments, commands[i].help,
-                         commands[i].handler, NULL, NULL);
+                         commands[i].handler, nullptr, nullptr);
     }
 }
 
 static uint32_t setting(const char *name) {
     const char *text = getenv(name);
-    return text ? (uint32_t)strtoul(text, NULL, 10) : 0;
+    return text ? (uint32_t)strtoul(text, nullptr, 10) : 0;
 }
 
-static void ignore_reply(const char *output, const char *error, void *user) {
-    (void)output;
-    (void)error;
-    (void)user;
+static void ignore_reply([[maybe_unused]] const char *output, [[maybe_unused]] const char *error,
+                         void *) {
 }
 
 int main(int argc, char **argv) {
     sigset_t blocked;
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGUSR1);
-    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
-    lmsg_set_allocator(resize, NULL);
+    pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+    lmsg_set_allocator(resize, nullptr);
     add_commands();
     LMSG_INFO("game", "starting");
     until_failure = setting("STARVE");
@@ -239,7 +224,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     for (int i = 1; i < argc; i++) {
-        lmsg_run(argv[i], ignore_reply, NULL);
+        lmsg_run(argv[i], ignore_reply, nullptr);
     }
     while (running) {
         lmsg_frame();

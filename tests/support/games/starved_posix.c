@@ -23,25 +23,21 @@ static atomic_long allocations;
 static long first_failing;
 static bool fails_for_good;
 
-static void *resize(void *block, size_t old_size, size_t new_size, void *user) {
-    (void)old_size;
-    (void)user;
+static void *resize(void *block, [[maybe_unused]] size_t old_size, size_t new_size, void *) {
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     const long number = atomic_fetch_add(&allocations, 1) + 1;
     const bool fails = fails_for_good ? number >= first_failing : number == first_failing;
-    return fails ? NULL : realloc(block, new_size);
+    return fails ? nullptr : realloc(block, new_size);
 }
 
-static void on_hit(const Hit *hit, void *user) {
-    (void)user;
+static void on_hit(const Hit *hit, void *) {
     LMSG_INFO("combat", "hit by %s", hit->cause);
 }
 
-static void greet(lmsg_call *call, void *user) {
-    (void)user;
+static void greet(lmsg_call *call, void *) {
     lmsg_print(call, "hello, %s", lmsg_arg_text(call, "name"));
     lmsg_return_json(call, "[%d]", 1);
 }
@@ -71,18 +67,18 @@ static void serve_a_client(void) {
 
 int main(int argc, char **argv) {
     static float speed = 1;
-    first_failing = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
+    first_failing = argc > 1 ? strtol(argv[1], nullptr, 10) : 0;
     fails_for_good = argc > 2;
-    lmsg_set_allocator(resize, NULL);
+    lmsg_set_allocator(resize, nullptr);
 
     LMSG_INFO("starved", "line %d", 1);
     const int started = lmsg_start(&(lmsg_config){.name = "starved", .level = "trace,ai=warn"});
     LMSG_BIND("speed", speed, "0..9", "How fast");
-    LMSG_LISTEN(Hit, on_hit, NULL);
-    lmsg_add_command("greet", "name", "Says hello", greet, NULL, NULL);
+    LMSG_LISTEN(Hit, on_hit, nullptr);
+    lmsg_add_command("greet", "name", "Says hello", greet, nullptr, nullptr);
     LMSG_PUBLISH(Hit, (Hit){7, "a rock"});
     LMSG_PLOT("speed", 1.5);
-    lmsg_run("greet me; define lives 3", NULL, NULL);
+    lmsg_run("greet me; define lives 3", nullptr, nullptr);
     serve_a_client();
     lmsg_thread_name("renamed");
     LMSG_INFO("starved", "line %s", "2");

@@ -41,7 +41,7 @@ static void *pour(void *user) {
         atomic_store_explicit(&returned[index], n, memory_order_release);
     }
     free(fill);
-    return NULL;
+    return nullptr;
 }
 
 static void end_by(const char *way) {
@@ -66,11 +66,11 @@ int main(int argc, char **argv) {
     if (counts < 0 || ftruncate(counts, (off_t)size) != 0) {
         return 2;
     }
-    returned = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, counts, 0);
-    const size_t thread_count = strtoul(argv[2], NULL, 10) % THREAD_LIMIT;
-    large_every = strtoull(argv[3], NULL, 10);
+    returned = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, counts, 0);
+    const size_t thread_count = strtoul(argv[2], nullptr, 10) % THREAD_LIMIT;
+    large_every = strtoull(argv[3], nullptr, 10);
     if (argc > 4) {
-        line_count = strtoull(argv[4], NULL, 10);
+        line_count = strtoull(argv[4], nullptr, 10);
     }
     if (lmsg_start(&(lmsg_config){.name = "torrent"}) != 0) {
         return 3;
@@ -78,10 +78,10 @@ int main(int argc, char **argv) {
 
     pthread_t threads[THREAD_LIMIT];
     for (size_t i = 0; i < thread_count; i++) {
-        pthread_create(&threads[i], NULL, pour, (void *)i);
+        pthread_create(&threads[i], nullptr, pour, (void *)i);
     }
     for (size_t i = 0; i < thread_count; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
     }
     end_by(argc > 5 ? argv[5] : "exit");
     return 0;

@@ -5,7 +5,7 @@
 #include "text/escape.h"
 
 static void expect(const editor *line, const char *with_cursor) {
-    lmsg_buffer shown = {0};
+    lmsg_buffer shown = {};
     lmsg_buffer_append_slice(&shown, lmsg_slice_first(editor_text(line), line->cursor));
     lmsg_buffer_append_char(&shown, '|');
     lmsg_buffer_append_slice(&shown, lmsg_slice_after(editor_text(line), line->cursor));
@@ -13,7 +13,7 @@ static void expect(const editor *line, const char *with_cursor) {
     lmsg_buffer_free(&shown);
 }
 
-static void edits_do_what_they_do_in_readline(void **state) {
+static void edits_do_what_they_do_in_readline(void **) {
     static const struct {
         edit what;
         const char *result;
@@ -35,8 +35,7 @@ static void edits_do_what_they_do_in_readline(void **state) {
         {EDIT_KILL_TO_START, "|"},
         {EDIT_YANK, "set|"},
     };
-    (void)state;
-    editor line = {0};
+    editor line = {};
     editor_insert(&line, LMSG_SLICE("set physics.gravity -9.8"));
     for (size_t i = 0; i < LMSG_COUNT_OF(steps); i++) {
         editor_apply(&line, steps[i].what);
@@ -45,12 +44,11 @@ static void edits_do_what_they_do_in_readline(void **state) {
     editor_free(&line);
 }
 
-static void no_edit_splits_a_character(void **state) {
+static void no_edit_splits_a_character(void **) {
     static const char *const pieces[] = {"a", " ", "\xC3\xA9", "\xE8\xAA\x9E", "\xF0\x9F\x98\x80",
                                          "."};
-    (void)state;
     uint64_t seed = 5;
-    editor line = {0};
+    editor line = {};
     for (int round = 0; round < 20000; round++) {
         if (random_below(&seed, 2) && line.text.length < 200) {
             editor_insert(&line, lmsg_slice_of(pieces[random_below(&seed, LMSG_COUNT_OF(pieces))]));
@@ -65,10 +63,9 @@ static void no_edit_splits_a_character(void **state) {
     editor_free(&line);
 }
 
-static void tab_inserts_what_is_certain_and_then_steps_through_the_rest(void **state) {
-    (void)state;
-    editor line = {0};
-    completion found = {0};
+static void tab_inserts_what_is_certain_and_then_steps_through_the_rest(void **) {
+    editor line = {};
+    completion found = {};
     editor_insert(&line, LMSG_SLICE("get t"));
     completion_begin(&found, 4, 5);
     completion_offer(&found, LMSG_SLICE("t"), LMSG_SLICE("time.paused"), LMSG_SLICE(""));
@@ -84,13 +81,13 @@ static void tab_inserts_what_is_certain_and_then_steps_through_the_rest(void **s
     editor_free(&line);
 }
 
-static void a_games_wrong_offsets_stay_inside_the_line(void **state) {
-    (void)state;
-    editor line = {0};
-    completion found = {0};
+static void a_games_wrong_offsets_stay_inside_the_line(void **) {
+    editor line = {};
+    completion found = {};
     lmsg_json result;
-    assert_true(lmsg_json_parse(
-        LMSG_SLICE("{\"start\":90,\"end\":70,\"candidates\":[{\"text\":\"x=\"}]}"), &result, NULL));
+    assert_true(
+        lmsg_json_parse(LMSG_SLICE("{\"start\":90,\"end\":70,\"candidates\":[{\"text\":\"x=\"}]}"),
+                        &result, nullptr));
     editor_insert(&line, LMSG_SLICE("ab"));
     completion_read(&found, line.cursor, result);
     completion_apply(&found, &line, false);
@@ -106,5 +103,5 @@ int main(void) {
         cmocka_unit_test(tab_inserts_what_is_certain_and_then_steps_through_the_rest),
         cmocka_unit_test(a_games_wrong_offsets_stay_inside_the_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

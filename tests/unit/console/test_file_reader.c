@@ -27,8 +27,8 @@ static void expect_read_up_to_its_end(const char *path, lmsg_slice content) {
     assert_int_equal(fwrite(content.data, 1, content.length, file), content.length);
     fclose(file);
 
-    lmsg_buffer expected = {0};
-    lmsg_buffer found = {0};
+    lmsg_buffer expected = {};
+    lmsg_buffer found = {};
     append_bodies(content, &expected);
     file_reader *reader = file_reader_open(path, &found);
     lmsg_slice block;
@@ -50,8 +50,7 @@ static void expect_read_up_to_its_end(const char *path, lmsg_slice content) {
     assert_int_equal(remove(path), 0);
 }
 
-static void a_log_cut_at_any_byte(void **state) {
-    (void)state;
+static void a_log_cut_at_any_byte(void **) {
     char path[64];
     snprintf(path, sizeof path, "cut-%u.log", (unsigned)lmsg_process_id());
     const lmsg_slice log = LMSG_SLICE(HELLO HEAD "one\n" HEAD "two \\\\ \xc3\xa9\n");
@@ -66,5 +65,5 @@ static void a_log_cut_at_any_byte(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_log_cut_at_any_byte)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

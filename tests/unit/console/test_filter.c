@@ -53,13 +53,12 @@ static void expect_matches(const char *text, const char *describe, const char *e
 
 #define EXPECT_TABLE(describe, ...)                           \
     static const char *const ROWS[][2] = {__VA_ARGS__};       \
-    (void)state;                                              \
     for (size_t row = 0; row < LMSG_COUNT_OF(ROWS); row++) {  \
         expect_matches(ROWS[row][0], describe, ROWS[row][1]); \
     }
 
-static void words_and_patterns_see_the_text(void **state) {
-    EXPECT_TABLE(NULL, {"", "abcde"}, {"stuck", "a"}, {"Stuck", "a"}, {"STUCK", ""},
+static void words_and_patterns_see_the_text(void **) {
+    EXPECT_TABLE(nullptr, {"", "abcde"}, {"stuck", "a"}, {"Stuck", "a"}, {"STUCK", ""},
                  {"\"long fall\"", "c"}, {"\"damage target=7\"", "c"}, {"combat", ""},
                  {"\"one\\ttwo\"", "b"}, {"C:\\x", "b"}, {"\"\\xff\"", "b"},
                  {"\xc3\xa9t\xc3\xa9", "b"}, {"\xc3\x89T", ""}, {"init()", "a"}, {"(init())", "a"},
@@ -68,16 +67,16 @@ static void words_and_patterns_see_the_text(void **state) {
                  {"/ \\Wt\\D /", "b"}, {"/ . amount/", "b"})
 }
 
-static void columns_compare(void **state) {
-    EXPECT_TABLE(NULL, {"level>=warn", "bd"}, {"LEVEL<=1", "ce"}, {"level:INFO", "a"},
+static void columns_compare(void **) {
+    EXPECT_TABLE(nullptr, {"level>=warn", "bd"}, {"LEVEL<=1", "ce"}, {"level:INFO", "a"},
                  {"level!=2", "bcde"}, {"frame<600", "acde"}, {"seq>3", "de"}, {"channel:ai", "ae"},
                  {"channel=ai", "e"}, {"channel!=ai", "abcd"}, {"type:damage", "cd"},
                  {"thread:worker", "b"}, {"source:agent.c", "a"}, {"source:agent.c:88", "a"},
                  {"source:agent.c:8", ""}, {"game:server", "abcde"}, {"game:client", ""})
 }
 
-static void fields_compare(void **state) {
-    EXPECT_TABLE(NULL, {"amount>5", "c"}, {"amount=12.50", "c"}, {"amount!=12.5", "d"},
+static void fields_compare(void **) {
+    EXPECT_TABLE(nullptr, {"amount>5", "c"}, {"amount=12.50", "c"}, {"amount!=12.5", "d"},
                  {"!amount=12.5", "abde"}, {"cause=\"long fall\"", "c"}, {"cause=long", ""},
                  {"cause=\"a\\\"b\"", "d"}, {"kind=LAVA", "e"}, {"kind!=lava", ""},
                  {".level>5", "e"}, {"on=true", "e"}, {"on=0", ""}, {"at=1,2.50,3", "e"},
@@ -87,21 +86,21 @@ static void fields_compare(void **state) {
                  {"odd>0", ""}, {"odd!=0", "e"})
 }
 
-static void operators_bind_as_stated(void **state) {
-    EXPECT_TABLE(NULL, {"type:Damage level>=warn or stuck", "ad"},
+static void operators_bind_as_stated(void **) {
+    EXPECT_TABLE(nullptr, {"type:Damage level>=warn or stuck", "ad"},
                  {"type:Damage (level>=warn or stuck)", "d"}, {"!type:Log or stuck", "acde"},
                  {"!(type:Log or seq=3)", "de"}, {"!!stuck", "a"}, {"stuck and seq=1", "a"},
                  {"(seq=1)OR(seq=2)", "ab"})
 }
 
-static void floats_compare_at_their_declared_width(void **state) {
+static void floats_compare_at_their_declared_width(void **) {
     EXPECT_TABLE(DESCRIBE, {"amount=3.14159265", "d"}, {"amount>3.14159265", "c"},
                  {"amount=12.5000001", "c"}, {"x=0.1", "e"}, {"x=0.100000001", ""},
                  {"x<0.100000001", "e"})
 }
 
-static void a_file_tells_the_width_by_its_text(void **state) {
-    EXPECT_TABLE(NULL, {"amount=3.14159265", "d"}, {"amount>3.14159265", "c"}, {"x=0.1", "e"},
+static void a_file_tells_the_width_by_its_text(void **) {
+    EXPECT_TABLE(nullptr, {"amount=3.14159265", "d"}, {"amount>3.14159265", "c"}, {"x=0.1", "e"},
                  {"x>0.1", ""}, {"x=0.100000001", "e"}, {"x<0.1000000001", "e"})
 }
 
@@ -117,8 +116,7 @@ static void expect_error(const filter_error *error, refusal expected) {
     }
 }
 
-static void errors_point_at_the_column(void **state) {
-    (void)state;
+static void errors_point_at_the_column(void **) {
     static const refusal ROWS[] = {
         {"a (b", 3, "never closed"},
         {"a)", 2, "closes nothing"},
@@ -155,15 +153,14 @@ static void errors_point_at_the_column(void **state) {
     expect_error(&error, (refusal){"(((", 65, "deep"});
 }
 
-static void what_the_game_lacks_is_refused(void **state) {
-    (void)state;
+static void what_the_game_lacks_is_refused(void **) {
     static const refusal ROWS[] = {
         {"a type:Damag", 8, "did you mean \"Damage\""},
         {"!amout>5", 2, "did you mean \"amount\""},
         {"x>1 type:Damage", 1, "Damage has no field \"x\""},
         {"kind=lave", 6, "did you mean \"lava\""},
         {"amount=lots", 8, "amount has no value"},
-        {"type:Damage amount>5 or x>1 or type:Log or type:Dropped count>0", 0, NULL},
+        {"type:Damage amount>5 or x>1 or type:Log or type:Dropped count>0", 0, nullptr},
     };
     for (size_t i = 0; i < LMSG_COUNT_OF(ROWS); i++) {
         filter_error error;
@@ -176,8 +173,7 @@ static void what_the_game_lacks_is_refused(void **state) {
     }
 }
 
-static void text_that_only_looks_mistyped_is_taken(void **state) {
-    (void)state;
+static void text_that_only_looks_mistyped_is_taken(void **) {
     static const char *const TEXTS[] = {
         "\"chanel:ball\"", "\"a|b\"", "/a|b/",   "cause=\"a|b\"",
         "name:",           "(name:)", "Name::x", "http://x",
@@ -189,19 +185,18 @@ static void text_that_only_looks_mistyped_is_taken(void **state) {
     }
 }
 
-static void a_channel_that_the_game_nearly_has_is_doubted(void **state) {
-    (void)state;
+static void a_channel_that_the_game_nearly_has_is_doubted(void **) {
     const lmsg_slice describe =
         LMSG_SLICE("{\"channels\":[{\"name\":\"ball\"},{\"name\":\"physics.body\"}]}");
     static const refusal ROWS[] = {
         {"a or !channel:bal", 15, "did you mean \"ball\""},
         {"channel:physcs", 9, "did you mean \"physics\""},
-        {"channel:Ball channel:physics channel:physics.body channel:audio", 0, NULL},
+        {"channel:Ball channel:physics channel:physics.body channel:audio", 0, nullptr},
     };
     for (size_t i = 0; i < LMSG_COUNT_OF(ROWS); i++) {
         filter_error doubt;
         filter *tested = parsed(ROWS[i].text);
-        assert_int_equal(filter_doubt(tested, describe, &doubt), ROWS[i].cause != NULL);
+        assert_int_equal(filter_doubt(tested, describe, &doubt), ROWS[i].cause != nullptr);
         if (ROWS[i].cause) {
             expect_error(&doubt, ROWS[i]);
         }
@@ -209,8 +204,7 @@ static void a_channel_that_the_game_nearly_has_is_doubted(void **state) {
     }
 }
 
-static void an_index_can_decide_without_the_text(void **state) {
-    (void)state;
+static void an_index_can_decide_without_the_text(void **) {
     filter *tested = parsed("level>=error or channel:ai stuck");
     const uint32_t known = FILTER_NEEDS_LEVEL | FILTER_NEEDS_CHANNEL;
     assert_int_equal(filter_needs(tested), known | FILTER_NEEDS_BODY);
@@ -225,8 +219,7 @@ static void an_index_can_decide_without_the_text(void **state) {
     filter_destroy(tested);
 }
 
-static void spans_mark_the_words_that_are_sought(void **state) {
-    (void)state;
+static void spans_mark_the_words_that_are_sought(void **) {
     filter *tested = parsed("ab /b?\\d*/ !cd level>1");
     filter_span spans[8];
     const filter_span expected[] = {{0, 2}, {2, 4}, {8, 10}, {13, 14}};
@@ -240,8 +233,7 @@ static void spans_mark_the_words_that_are_sought(void **state) {
     filter_destroy(tested);
 }
 
-static void a_pattern_that_gives_up_is_counted(void **state) {
-    (void)state;
+static void a_pattern_that_gives_up_is_counted(void **) {
     filter *tested = parsed("/^(a+)+$/");
     const lmsg_record record = {.type = LMSG_SLICE("Log"),
                                 .body = LMSG_SLICE("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab")};
@@ -266,5 +258,5 @@ int main(void) {
         cmocka_unit_test(spans_mark_the_words_that_are_sought),
         cmocka_unit_test(a_pattern_that_gives_up_is_counted),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

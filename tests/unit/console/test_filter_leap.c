@@ -77,8 +77,8 @@ static void append_line(uint64_t *seed, lmsg_buffer *block, uint64_t seq) {
     lmsg_record record = {.seq = seq, .channel = LMSG_SLICE("c"), .source = LMSG_SLICE("s.c:1")};
     record.type = lmsg_slice_of(random_below(seed, 4) ? "Log" : PICK(seed, TYPES));
     record.level = (uint8_t)random_below(seed, 6);
-    lmsg_buffer text = {0};
-    lmsg_buffer body = {0};
+    lmsg_buffer text = {};
+    lmsg_buffer body = {};
     append_some(seed, &text, 5);
     if (lmsg_record_is_log(&record)) {
         lmsg_escape(&body, lmsg_buffer_slice(&text));
@@ -97,7 +97,7 @@ static void append_line(uint64_t *seed, lmsg_buffer *block, uint64_t seq) {
 static void append_term(uint64_t *seed, lmsg_buffer *out) {
     static const char *const OTHERS[] = {"x=1",     "X>0",       "s!=ab",
                                          "level>2", "\"hit x\"", "\"t x=1\""};
-    lmsg_buffer word = {0};
+    lmsg_buffer word = {};
     switch (random_below(seed, 5)) {
     case 0:
         lmsg_buffer_append_text(out, PICK(seed, OTHERS));
@@ -135,19 +135,18 @@ static size_t compare(filter *tested, lmsg_slice block, const char *text) {
     return matches;
 }
 
-static void leaping_agrees_with_matching(void **state) {
-    (void)state;
+static void leaping_agrees_with_matching(void **) {
     static const char *const JOINTS[] = {" ", " or ", " or ", " !"};
     uint64_t seed = 3;
     size_t matches = 0;
     for (int blocks = 0; blocks < 40; blocks++) {
-        lmsg_buffer lines = {0};
+        lmsg_buffer lines = {};
         for (uint64_t seq = 1; seq <= 200; seq++) {
             append_line(&seed, &lines, seq);
         }
         char *exact = memcpy(malloc(lines.length), lines.data, lines.length);
         for (int filters = 0; filters < 300; filters++) {
-            lmsg_buffer text = {0};
+            lmsg_buffer text = {};
             append_term(&seed, &text);
             while (random_below(&seed, 3) == 0) {
                 lmsg_buffer_append_text(&text, PICK(&seed, JOINTS));
@@ -169,8 +168,7 @@ static void leaping_agrees_with_matching(void **state) {
     assert_true(matches > 100000);
 }
 
-static void text_in_any_script_has_needles(void **state) {
-    (void)state;
+static void text_in_any_script_has_needles(void **) {
     const uint32_t word = PATTERN_LITERAL | PATTERN_BLIND;
     assert_int_equal(needles_of_text(LMSG_SLICE("\xe5\x8b\x87"), word).count, 1);
     assert_int_equal(needles_of_text(LMSG_SLICE("\xe5\x8b\x87."), PATTERN_BLIND).count, 1);
@@ -179,13 +177,12 @@ static void text_in_any_script_has_needles(void **state) {
     assert_int_equal(needles_of_text(LMSG_SLICE("\xd0\xb3?"), 0).count, 0);
 }
 
-static void a_filter_cut_at_any_byte_parses_or_points_inside_itself(void **state) {
-    (void)state;
+static void a_filter_cut_at_any_byte_parses_or_points_inside_itself(void **) {
     static const char TEXT[] =
         "!(a.b>=1,2 or \"x\\x41\\\"\"y) /\\/(a|b)[c]{2}/i .level!=3 and type:T";
     for (size_t cut = 1; cut < sizeof TEXT; cut++) {
         char *bytes = memcpy(malloc(cut), TEXT, cut);
-        filter_error error = {0};
+        filter_error error = {};
         filter *tested = filter_parse((lmsg_slice){bytes, cut}, &error);
         assert_true(tested || (cut < sizeof TEXT - 1 && error.offset <= cut && error.message[0]));
         filter_destroy(tested);
@@ -199,5 +196,5 @@ int main(void) {
         cmocka_unit_test(text_in_any_script_has_needles),
         cmocka_unit_test(a_filter_cut_at_any_byte_parses_or_points_inside_itself),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -51,7 +51,7 @@ static void write_lines(lmsg_buffer *out, const uint64_t *texts, uint64_t from, 
 }
 
 static void wire(ledger *book, const uint64_t *texts, uint64_t from, uint64_t end) {
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = {};
     write_lines(&lines, texts, from, end);
     ledger_take_lines(book, lmsg_buffer_slice(&lines));
     lmsg_buffer_free(&lines);
@@ -80,19 +80,17 @@ static void conclude(ledger *book, tally *seen, const char *log) {
     lmsg_buffer_free(&seen->log);
 }
 
-static void a_dead_game_is_finished_from_its_recorder(void **state) {
-    (void)state;
-    tally seen = {0};
+static void a_dead_game_is_finished_from_its_recorder(void **) {
+    tally seen = {};
     ledger book = ledger_for(&seen);
-    wire(&book, NULL, 1, 3);
-    recorder(&book, NULL, LMSG_GAME_CRASHED, 6, 8, 10);
+    wire(&book, nullptr, 1, 3);
+    recorder(&book, nullptr, LMSG_GAME_CRASHED, 6, 8, 10);
     assert_int_equal(book.next_seq, 10);
     conclude(&book, &seen, "1 2 [3-5] 6 7 8 9 ");
 }
 
-static void unformatted_lines_are_known_under_other_numbers(void **state) {
-    (void)state;
-    tally seen = {0};
+static void unformatted_lines_are_known_under_other_numbers(void **) {
+    tally seen = {};
     ledger book = ledger_for(&seen);
     recorder(&book, (const uint64_t[]){0, 1, 7, 8, 7}, LMSG_GAME_STOPPED, 1, 2, 5);
     wire(&book, (const uint64_t[]){0, 1, 8, 9, 7, 7, 7}, 1, 7);
@@ -100,34 +98,31 @@ static void unformatted_lines_are_known_under_other_numbers(void **state) {
     conclude(&book, &seen, "1 7 8 7 9 7 ");
 }
 
-static void a_backlog_follows_the_last_lines_of_a_stopped_game(void **state) {
-    (void)state;
-    tally seen = {0};
+static void a_backlog_follows_the_last_lines_of_a_stopped_game(void **) {
+    tally seen = {};
     ledger book = ledger_for(&seen);
-    wire(&book, NULL, 1, 2);
-    recorder(&book, NULL, LMSG_GAME_STOPPED, 4, 6, 7);
-    recorder(&book, NULL, LMSG_GAME_STOPPED, 4, 6, 8);
-    wire(&book, NULL, 2, 9);
+    wire(&book, nullptr, 1, 2);
+    recorder(&book, nullptr, LMSG_GAME_STOPPED, 4, 6, 7);
+    recorder(&book, nullptr, LMSG_GAME_STOPPED, 4, 6, 8);
+    wire(&book, nullptr, 2, 9);
     conclude(&book, &seen, "1 4 5 6 7 2 3 8 ");
 }
 
-static void a_gap_leaves_out_what_was_shown(void **state) {
-    (void)state;
-    tally seen = {0};
+static void a_gap_leaves_out_what_was_shown(void **) {
+    tally seen = {};
     ledger book = ledger_for(&seen);
-    recorder(&book, NULL, LMSG_GAME_STOPPED, 3, 5, 7);
+    recorder(&book, nullptr, LMSG_GAME_STOPPED, 3, 5, 7);
     ledger_take_gap(&book, (lmsg_rpc_gap){1, 9, false});
-    wire(&book, NULL, 10, 11);
+    wire(&book, nullptr, 10, 11);
     conclude(&book, &seen, "3 4 5 6 [1-2] [7-9] 10 ");
 }
 
-static void any_mix_of_stops_gives_each_line_once(void **state) {
-    (void)state;
+static void any_mix_of_stops_gives_each_line_once(void **) {
     for (uint64_t round = 0; round < 2000; round++) {
         uint64_t seed = round;
         uint64_t texts[MOST];
-        uint64_t expected[TEXTS] = {0};
-        tally seen = {0};
+        uint64_t expected[TEXTS] = {};
+        tally seen = {};
         ledger book = ledger_for(&seen);
         uint64_t sent = 1;
         uint64_t formatted = 1;
@@ -173,5 +168,5 @@ int main(void) {
         cmocka_unit_test(a_gap_leaves_out_what_was_shown),
         cmocka_unit_test(any_mix_of_stops_gives_each_line_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -22,7 +22,7 @@ static void append_line(lmsg_buffer *out, size_t index) {
 
 /* One chunk's last line ends in CRLF, and another has a line amid it that is no record. */
 static void open_file(store *lines) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     for (size_t i = 0; i < LINES; i++) {
         append_line(&text, i);
         lmsg_buffer_append_text(&text, i == 2 * CHUNK_LINES - 1 ? "\r\n"
@@ -43,7 +43,7 @@ static void open_file(store *lines) {
             assert_non_null(store_add(lines, game, &record, false));
         }
     }
-    lines->loan.block = (lmsg_slice){0};
+    lines->loan.block = (lmsg_slice){};
     lmsg_buffer_free(&text);
     for (size_t i = 0; i < lines->chunk_count; i++) {
         assert_int_equal(lines->chunks[i]->ticket.is_out, i != 1 && i != 3 && i != 9);
@@ -59,7 +59,7 @@ static void settle(store *lines) {
 
 static void assert_lines_from(store *lines, uint64_t first) {
     assert_int_equal(lines->first_line, first);
-    lmsg_buffer expected = {0};
+    lmsg_buffer expected = {};
     for (size_t i = first; i < LINES; i += 97, lmsg_buffer_clear(&expected)) {
         lmsg_record record;
         append_line(&expected, i);
@@ -133,12 +133,12 @@ static void what_cannot_be_written_stays_borrowed(void **state) {
 
 int main(void) {
     static store lines;
-#define TEST(name) cmocka_unit_test_prestate_setup_teardown(name, NULL, close_store, &lines)
+#define TEST(name) cmocka_unit_test_prestate_setup_teardown(name, nullptr, close_store, &lines)
     const struct CMUnitTest tests[] = {
         TEST(once_settled_it_outlives_the_file),
         TEST(changed_text_is_dropped_and_never_shown),
         TEST(a_file_that_is_emptied_leaves_what_was_copied),
         TEST(what_cannot_be_written_stays_borrowed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

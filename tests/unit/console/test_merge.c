@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static void add(merge_lane *lane, uint32_t microseconds, uint64_t now_ms) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_buffer_printf(&line, "2027-01-02T09:00:00.%06uZ\trest\n", microseconds);
     assert_true(merge_add(lane, lmsg_buffer_slice(&line), now_ms));
     lmsg_buffer_free(&line);
@@ -16,11 +16,10 @@ static void add(merge_lane *lane, uint32_t microseconds, uint64_t now_ms) {
 static long take(merge_lane *lanes, size_t count, uint64_t now_ms) {
     merge_lane *const pointers[] = {&lanes[0], &lanes[1], &lanes[count - 1]};
     lmsg_slice lines;
-    return merge_take(pointers, count, now_ms, &lines) ? strtol(lines.data + 20, NULL, 10) : -1;
+    return merge_take(pointers, count, now_ms, &lines) ? strtol(lines.data + 20, nullptr, 10) : -1;
 }
 
-static void files_come_out_in_order_however_they_are_read(void **state) {
-    (void)state;
+static void files_come_out_in_order_however_they_are_read(void **) {
     uint64_t seed = 1;
     merge_lane lanes[3] = {
         {.state = LANE_READING}, {.state = LANE_READING}, {.state = LANE_READING}};
@@ -43,9 +42,8 @@ static void files_come_out_in_order_however_they_are_read(void **state) {
     }
 }
 
-static void a_silent_game_holds_the_others_up_for_a_moment_only(void **state) {
-    (void)state;
-    merge_lane lanes[2] = {0};
+static void a_silent_game_holds_the_others_up_for_a_moment_only(void **) {
+    merge_lane lanes[2] = {};
     add(&lanes[0], 20, 5000);
     assert_int_equal(take(lanes, 2, 5010), -1);
     add(&lanes[1], 10, 5020);
@@ -56,9 +54,8 @@ static void a_silent_game_holds_the_others_up_for_a_moment_only(void **state) {
     merge_free(&lanes[1]);
 }
 
-static void a_clock_that_is_ahead_delays_its_lines_within_a_bound(void **state) {
-    (void)state;
-    merge_lane lanes[2] = {0};
+static void a_clock_that_is_ahead_delays_its_lines_within_a_bound(void **) {
+    merge_lane lanes[2] = {};
     add(&lanes[0], 999999, 0);
     for (uint32_t now_ms = 0; now_ms <= MERGE_WAIT_LIMIT_MS; now_ms += 10) {
         add(&lanes[1], now_ms, now_ms);
@@ -75,5 +72,5 @@ int main(void) {
         cmocka_unit_test(a_silent_game_holds_the_others_up_for_a_moment_only),
         cmocka_unit_test(a_clock_that_is_ahead_delays_its_lines_within_a_bound),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

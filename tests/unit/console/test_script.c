@@ -8,8 +8,8 @@
 
 static void assert_steps(lmsg_slice text, const char *expected) {
     static const char *const kinds[] = {"command", "expect", "forbid", "assert", "refuse"};
-    script_file file = {0};
-    lmsg_buffer found = {0};
+    script_file file = {};
+    lmsg_buffer found = {};
     const bool is_sound = script_file_parse(&file, "s", text, &found);
     for (size_t i = 0; is_sound && i < file.count; i++) {
         const script_step *step = &file.steps[i];
@@ -23,22 +23,19 @@ static void assert_steps(lmsg_slice text, const char *expected) {
     lmsg_buffer_free(&found);
 }
 
-static void a_file_reads_as_editors_save_it(void **state) {
-    (void)state;
+static void a_file_reads_as_editors_save_it(void **) {
     const char *steps = "2 command(echo hi) 4 expect(hi) ";
     assert_steps(LMSG_SLICE("#!/bin/x\necho hi\n\nexpect hi\n"), steps);
     assert_steps(LMSG_SLICE("\xEF\xBB\xBF#!/bin/x\r\n  echo hi \r\n\t\r\n\tEXPECT\thi"), steps);
     assert_steps(LMSG_SLICE("\recho hi\r\rexpect hi\r"), steps);
 }
 
-static void a_comment_ends_a_filter_but_not_a_quote_or_a_pattern(void **state) {
-    (void)state;
+static void a_comment_ends_a_filter_but_not_a_quote_or_a_pattern(void **) {
     assert_steps(LMSG_SLICE("expect a#b # it's \"done"), "1 expect(a#b) ");
     assert_steps(LMSG_SLICE("forbid \"a #b\" /c #d/ #e"), "1 forbid(\"a #b\" /c #d/) ");
 }
 
-static void a_mistake_is_named_with_its_line(void **state) {
-    (void)state;
+static void a_mistake_is_named_with_its_line(void **) {
     assert_steps(LMSG_SLICE("\xFF\xFE"
                             "e\0c\0"),
                  "s:1: this is UTF-16");
@@ -51,8 +48,7 @@ static void a_mistake_is_named_with_its_line(void **state) {
     assert_steps(LMSG_SLICE("refuse destroy 9"), "s:1: write `refuse \"TEXT\" COMMAND`");
 }
 
-static void assertions_compare_by_the_variables_kind(void **state) {
-    (void)state;
+static void assertions_compare_by_the_variables_kind(void **) {
     static const struct {
         const char *kind;
         const char *actual;
@@ -80,8 +76,8 @@ static void assertions_compare_by_the_variables_kind(void **state) {
         {"float", "1,2.5", "x == 1", ASSERTION_SENSELESS},
     };
     for (size_t i = 0; i < LMSG_COUNT_OF(cases); i++) {
-        assertion claim = {0};
-        lmsg_buffer error = {0};
+        assertion claim = {};
+        lmsg_buffer error = {};
         assert_true(assertion_parse(&claim, lmsg_slice_of(cases[i].text), &error));
         if (assertion_judge(&claim, lmsg_slice_of(cases[i].kind), lmsg_slice_of(cases[i].actual)) !=
             cases[i].verdict) {
@@ -92,7 +88,7 @@ static void assertions_compare_by_the_variables_kind(void **state) {
 }
 
 static void offer(window *late, window *early, uint64_t seq, const char *type, const char *body) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_buffer_printf(&line,
                        "2027-01-02T09:00:00.000000Z\t%" PRIu64 "\t7\tmain\t2\tai\t%s\ta.c:1\t%s",
                        seq, type, body);
@@ -103,8 +99,7 @@ static void offer(window *late, window *early, uint64_t seq, const char *type, c
     lmsg_buffer_free(&line);
 }
 
-static void a_window_that_opens_late_misses_nothing(void **state) {
-    (void)state;
+static void a_window_that_opens_late_misses_nothing(void **) {
     static const char *const bodies[] = {"x", "z", "x z", "q"};
     filter *filters[3];
     for (size_t i = 0; i < LMSG_COUNT_OF(filters); i++) {
@@ -113,8 +108,8 @@ static void a_window_that_opens_late_misses_nothing(void **state) {
     }
     for (uint64_t round = 0; round < 1000; round++) {
         uint64_t seed = round;
-        window late = {0};
-        window early = {0};
+        window late = {};
+        window early = {};
         for (uint32_t left = 1 + random_below(&seed, 4); left > 0; left--) {
             filter *chosen = filters[random_below(&seed, LMSG_COUNT_OF(filters))];
             assert_true(window_add(&late, chosen) && window_add(&early, chosen));
@@ -147,5 +142,5 @@ int main(void) {
         cmocka_unit_test(assertions_compare_by_the_variables_kind),
         cmocka_unit_test(a_window_that_opens_late_misses_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -41,13 +41,11 @@ static uint64_t fill_and_check(const char *folder, rlim_t disk) {
     return kept;
 }
 
-static void a_full_disk_makes_the_ring_smaller(void **state) {
-    (void)state;
+static void a_full_disk_makes_the_ring_smaller(void **) {
     assert_in_range(fill_and_check(".", 40 * LMSG_MIB), 40 * LMSG_MIB - BLOCK, 40 * LMSG_MIB);
 }
 
-static void with_no_room_or_no_folder_it_lives_in_memory(void **state) {
-    (void)state;
+static void with_no_room_or_no_folder_it_lives_in_memory(void **) {
     assert_int_equal(fill_and_check(".", LMSG_MIB), SPOOL_MEMORY_LIMIT);
     assert_int_equal(fill_and_check("no-such-folder", LMSG_MIB), SPOOL_MEMORY_LIMIT);
 }
@@ -57,5 +55,5 @@ int main(void) {
         cmocka_unit_test(a_full_disk_makes_the_ring_smaller),
         cmocka_unit_test(with_no_room_or_no_folder_it_lives_in_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -14,8 +14,7 @@ static void collect(lmsg_slice line, void *user) {
     lmsg_buffer_append_char(user, '|');
 }
 
-static void output_is_cleaned_wherever_it_is_cut(void **state) {
-    (void)state;
+static void output_is_cleaned_wherever_it_is_cut(void **) {
     static const char *const ROWS[][2] = {
         {"one\ntwo\r\n\nlast", "one|two||last|"},
         {"\033[1;31mred\033[0m \033(Bplain\a\n\033[0m", "red plain|"},
@@ -28,7 +27,7 @@ static void output_is_cleaned_wherever_it_is_cut(void **state) {
     for (size_t row = 0; row < LMSG_COUNT_OF(ROWS); row++) {
         const lmsg_slice bytes = lmsg_slice_of(ROWS[row][0]);
         for (size_t cut = 0; cut <= bytes.length; cut++) {
-            lmsg_buffer out = {0};
+            lmsg_buffer out = {};
             text_lines lines = {.on_line = collect, .user = &out};
             text_lines_feed(&lines, lmsg_slice_first(bytes, cut));
             text_lines_feed(&lines, lmsg_slice_after(bytes, cut));
@@ -39,10 +38,9 @@ static void output_is_cleaned_wherever_it_is_cut(void **state) {
     }
 }
 
-static void a_previewed_line_comes_again_only_if_it_grew(void **state) {
-    (void)state;
+static void a_previewed_line_comes_again_only_if_it_grew(void **) {
     static const char *const PIECES[] = {"Loading...", " half", " done\nready", "\nlast"};
-    lmsg_buffer out = {0};
+    lmsg_buffer out = {};
     text_lines lines = {.on_line = collect, .user = &out};
     for (size_t i = 0; i < LMSG_COUNT_OF(PIECES); i++) {
         text_lines_feed(&lines, lmsg_slice_of(PIECES[i]));
@@ -53,10 +51,9 @@ static void a_previewed_line_comes_again_only_if_it_grew(void **state) {
     lmsg_buffer_free(&out);
 }
 
-static void a_huge_line_is_cut_in_bounded_memory(void **state) {
-    (void)state;
+static void a_huge_line_is_cut_in_bounded_memory(void **) {
     char piece[1000];
-    lmsg_buffer out = {0};
+    lmsg_buffer out = {};
     text_lines lines = {.on_line = collect, .user = &out};
     for (int i = 0; i < 10000; i++) {
         text_lines_feed(&lines, (lmsg_slice){memset(piece, 'x', sizeof piece), sizeof piece});
@@ -70,8 +67,7 @@ static void a_huge_line_is_cut_in_bounded_memory(void **state) {
     lmsg_buffer_free(&out);
 }
 
-static void headings_name_the_level_and_the_channel(void **state) {
-    (void)state;
+static void headings_name_the_level_and_the_channel(void **) {
     static const struct {
         const char *line;
         uint8_t level;
@@ -128,9 +124,8 @@ static void headings_name_the_level_and_the_channel(void **state) {
     }
 }
 
-static void what_would_act_on_a_terminal_is_spelt_out(void **state) {
-    (void)state;
-    lmsg_buffer out = {0};
+static void what_would_act_on_a_terminal_is_spelt_out(void **) {
+    lmsg_buffer out = {};
     safe_append(&out, LMSG_SLICE("\033[2J\r\n\x7f\xc2\x9b\x9b\xe2\x80\xae\xe2\x81\xa6\\ \xc3\xa9"));
     assert_string_equal(lmsg_buffer_text(&out),
                         "\\x1b[2J\\r\\n\\x7f\\xc2\\x9b\\x9b\\u202e\\u2066\\ \xc3\xa9");
@@ -141,11 +136,10 @@ static void what_would_act_on_a_terminal_is_spelt_out(void **state) {
     lmsg_buffer_free(&out);
 }
 
-static void any_bytes_become_safe(void **state) {
-    (void)state;
+static void any_bytes_become_safe(void **) {
     static const char BYTES[] = "a\\\033\n\x7f\xc2\x9b\xe2\x80\xae\xa9\xf0";
     uint64_t seed = 4;
-    lmsg_buffer out = {0};
+    lmsg_buffer out = {};
     for (int round = 0; round < 20000; round++) {
         char text[40];
         for (size_t i = 0; i < sizeof text; i++) {
@@ -161,12 +155,11 @@ static void any_bytes_become_safe(void **state) {
     lmsg_buffer_free(&out);
 }
 
-static void a_body_is_printed_as_its_unescaped_text_would_be(void **state) {
-    (void)state;
+static void a_body_is_printed_as_its_unescaped_text_would_be(void **) {
     static const char *const PARTS[] = {"a", "\\",    "\\\\",  "n",        "t",    "\"",
                                         "x", "\\xc3", "\\xa9", "\xc3\xa9", "\xa9", "\xe2\x80\xae"};
     uint64_t seed = 5;
-    lmsg_buffer body = {0}, text = {0}, expected = {0}, out = {0}, scratch = {0};
+    lmsg_buffer body = {}, text = {}, expected = {}, out = {}, scratch = {};
     lmsg_buffer *const buffers[] = {&body, &text, &expected, &out, &scratch};
     for (int round = 0; round < 20000; round++) {
         for (uint32_t count = random_below(&seed, 16); count > 0; count--) {
@@ -200,5 +193,5 @@ int main(void) {
         cmocka_unit_test(any_bytes_become_safe),
         cmocka_unit_test(a_body_is_printed_as_its_unescaped_text_would_be),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -132,7 +132,7 @@ static void check_rows(fixture *self, direction way) {
     assert_int_equal(view_count(&self->view, 0), total);
 }
 
-static void rows_are_those_of_a_plain_list_as_lines_come_and_go(void **state) {
+static void rows_are_those_of_a_plain_list_as_lines_come_and_go(void **) {
     static const char *const filters[] = {"",
                                           "rare",
                                           "!stuck",
@@ -141,7 +141,6 @@ static void rows_are_those_of_a_plain_list_as_lines_come_and_go(void **state) {
                                           "frame<700",
                                           "level>=5 /fr.e/",
                                           "absent"};
-    (void)state;
     for (uint64_t round = 0; round < 16; round++) {
         uint64_t seed = round;
         fixture *self = start(round % 3 ? 1 << 30 : 1 << 20);
@@ -162,17 +161,16 @@ static void rows_are_those_of_a_plain_list_as_lines_come_and_go(void **state) {
     }
 }
 
-static void lines_read_back_and_counts_follow_as_the_spool_wraps(void **state) {
-    (void)state;
+static void lines_read_back_and_counts_follow_as_the_spool_wraps(void **) {
     uint64_t seed = 7;
     fixture *self = start(700 * 1000);
     add_random(self, &seed, LINE_COUNT);
     assert_in_range(self->store.first_line, 1, LINE_COUNT - 5000);
-    uint64_t expected[LMSG_LEVEL_COUNT] = {0};
+    uint64_t expected[LMSG_LEVEL_COUNT] = {};
     for (size_t i = 0; i < self->count; i++) {
         lmsg_record record;
         const kind *of = store_read(&self->store, i, &record);
-        assert_int_equal(of != NULL, i >= self->store.first_line);
+        assert_int_equal(of != nullptr, i >= self->store.first_line);
         if (of) {
             assert_true(lmsg_slice_equals(record.line, record_of(self, i).line));
             expected[record.level]++;
@@ -183,10 +181,9 @@ static void lines_read_back_and_counts_follow_as_the_spool_wraps(void **state) {
     finish(self);
 }
 
-static void a_past_deadline_does_no_work(void **state) {
-    (void)state;
+static void a_past_deadline_does_no_work(void **) {
     fixture *self = start(1 << 30);
-    add(self, (line){0}, LINE_COUNT);
+    add(self, (line){}, LINE_COUNT);
     view_row row;
     assert_int_equal(view_find(&self->view, 0, FORWARD, 0, &row), VIEW_PENDING);
     assert_int_equal(view_sweep(&self->view, 0), 0);
@@ -196,8 +193,7 @@ static void a_past_deadline_does_no_work(void **state) {
     finish(self);
 }
 
-static void a_seek_finds_the_nearest_shown_match_and_wraps(void **state) {
-    (void)state;
+static void a_seek_finds_the_nearest_shown_match_and_wraps(void **) {
     uint64_t seed = 3;
     fixture *self = start(1 << 30);
     add_random(self, &seed, LINE_COUNT);
@@ -211,7 +207,7 @@ static void a_seek_finds_the_nearest_shown_match_and_wraps(void **state) {
         while (!self->shown[expected]) {
             expected = (expected + LINE_COUNT + (size_t)way) % LINE_COUNT;
         }
-        seek looking = {0};
+        seek looking = {};
         seek_start(&looking, parse("rare"), from, way, true);
         assert_int_equal(seek_continue(&looking, &self->view, never), VIEW_FOUND);
         assert_int_equal(looking.line, expected);
@@ -221,8 +217,7 @@ static void a_seek_finds_the_nearest_shown_match_and_wraps(void **state) {
     finish(self);
 }
 
-static void a_reply_outlives_the_level_but_not_a_later_filter(void **state) {
-    (void)state;
+static void a_reply_outlives_the_level_but_not_a_later_filter(void **) {
     fixture *self = start(1 << 30);
     self->view.level = LEVEL_FATAL;
     view_set_filter(&self->view, parse("absent"));
@@ -239,8 +234,7 @@ static void a_reply_outlives_the_level_but_not_a_later_filter(void **state) {
     finish(self);
 }
 
-static void channels_past_the_limit_are_lumped_and_still_filtered(void **state) {
-    (void)state;
+static void channels_past_the_limit_are_lumped_and_still_filtered(void **) {
     fixture *self = start(1 << 30);
     for (int i = 0; i < KIND_LIMIT + 100; i++) {
         lmsg_buffer_printf(&self->text,
@@ -256,13 +250,11 @@ static void channels_past_the_limit_are_lumped_and_still_filtered(void **state) 
     finish(self);
 }
 
-static int32_t uneven_height(void *user, view_row row) {
-    (void)user;
+static int32_t uneven_height(void *, view_row row) {
     return 1 + (int32_t)(row.last % 3);
 }
 
-static void the_selected_row_is_always_whole_on_the_screen(void **state) {
-    (void)state;
+static void the_selected_row_is_always_whole_on_the_screen(void **) {
     uint64_t seed = 11;
     fixture *self = start(1 << 30);
     add_random(self, &seed, 300);
@@ -295,5 +287,5 @@ int main(void) {
         cmocka_unit_test(channels_past_the_limit_are_lumped_and_still_filtered),
         cmocka_unit_test(the_selected_row_is_always_whole_on_the_screen),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,9 +7,8 @@ struct lift {
     struct scene *scene;
 };
 
-static bool start_lift(void *state, struct engine *engine, struct problem *problem) {
+static bool start_lift(void *state, struct engine *engine, struct problem *) {
     struct lift *lift = state;
-    (void)problem;
     lift->scene = engine_locate(engine, "scene");
     return true;
 }
@@ -22,8 +21,7 @@ static void step_lift(void *state) {
     }
 }
 
-static void physics_can_be_swapped(void **unused) {
-    (void)unused;
+static void physics_can_be_swapped(void **) {
     static const struct module lift = {.name = "physics",
                                        .state_size = sizeof(struct lift),
                                        .start = start_lift,
@@ -45,5 +43,5 @@ static void physics_can_be_swapped(void **unused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(physics_can_be_swapped)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

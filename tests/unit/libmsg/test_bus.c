@@ -47,12 +47,11 @@ static void expect_heard(const char *expected) {
     assert_string_equal(heard, expected);
 }
 
-static void every_line_that_publishes_has_its_own_site(void **state) {
-    (void)state;
+static void every_line_that_publishes_has_its_own_site(void **) {
     static const char *const FILES[] = {"one.c", "two.c", "three.h"};
     int error = 0;
     lmsg_type *type = lmsg_type_of(Step_lmsg_type_(), &error);
-    const void *sources = NULL;
+    const void *sources = nullptr;
     uint64_t seed = 1;
     for (int i = 0; i < 5000; i++) {
         const char *file = FILES[random_below(&seed, 3)];
@@ -64,8 +63,7 @@ static void every_line_that_publishes_has_its_own_site(void **state) {
     }
 }
 
-static void a_type_is_known_before_its_first_use(void **state) {
-    (void)state;
+static void a_type_is_known_before_its_first_use(void **) {
     assert_prints("help hit", "Hit is a message type, at level debug on the channel combat\n"
                               "Something is hit\n"
                               "  target  uint32        who\n"
@@ -77,13 +75,12 @@ static void a_type_is_known_before_its_first_use(void **state) {
     assert_int_equal(LMSG_PUBLISH(Log, (Log){1}), LMSG_ERROR_INVALID);
 }
 
-static void listeners_hear_copies_in_order_whatever_the_level(void **state) {
-    (void)state;
+static void listeners_hear_copies_in_order_whatever_the_level(void **) {
     char cause[] = "fall";
     assert_prints("level combat fatal", "");
     assert_int_equal(LMSG_LISTEN(Hit, hear, "a"), 0);
-    assert_int_equal(LMSG_LISTEN(Hit, hear, NULL), 0);
-    assert_int_equal(LMSG_LISTEN(Hit, hear, NULL), LMSG_ERROR_EXISTS);
+    assert_int_equal(LMSG_LISTEN(Hit, hear, nullptr), 0);
+    assert_int_equal(LMSG_LISTEN(Hit, hear, nullptr), LMSG_ERROR_EXISTS);
     assert_int_equal(LMSG_PUBLISH(Hit, (Hit){1, 7, 2.5F, cause}), 0);
     cause[0] = 'w';
     LMSG_PUBLISH(Hit, (Hit){.target = 8});
@@ -92,12 +89,11 @@ static void listeners_hear_copies_in_order_whatever_the_level(void **state) {
     expect_heard("");
     assert_int_equal(lmsg_remove_type("Hit"), 0);
     assert_refused("send Hit", "no type \"Hit\"");
-    assert_int_equal(LMSG_UNLISTEN(Hit, hear, NULL), LMSG_ERROR_NOT_FOUND);
+    assert_int_equal(LMSG_UNLISTEN(Hit, hear, nullptr), LMSG_ERROR_NOT_FOUND);
 }
 
-static void send_reaches_the_same_listeners(void **state) {
-    (void)state;
-    LMSG_LISTEN(Hit, hear, NULL);
+static void send_reaches_the_same_listeners(void **) {
+    LMSG_LISTEN(Hit, hear, nullptr);
     assert_prints("send Hit target=7 amount=12.5; send hit 7 12.5 \"a=b\" SHARP", "");
     assert_prints("send Hit cause=\"x; y\" 3; send Hit kind=?9", "");
     expect_heard("7/12.5//0! 7/12.5/a=b/1! 3/0/x; y/0! 0/0//9! ");
@@ -110,13 +106,12 @@ static void send_reaches_the_same_listeners(void **state) {
     assert_refused("send Hit 1 2 c blunt 5", "one word too many");
     assert_refused("send Hti", "did you mean \"Hit\"?");
     expect_heard("");
-    LMSG_UNLISTEN(Hit, hear, NULL);
+    LMSG_UNLISTEN(Hit, hear, nullptr);
 }
 
-static void hand_over(const Hit *hit, void *user) {
-    (void)user;
-    LMSG_UNLISTEN(Hit, hand_over, NULL);
-    LMSG_LISTEN(Hit, hear, NULL);
+static void hand_over(const Hit *hit, void *) {
+    LMSG_UNLISTEN(Hit, hand_over, nullptr);
+    LMSG_LISTEN(Hit, hear, nullptr);
     LMSG_PUBLISH(Hit, (Hit){.target = hit->target + 1});
 }
 
@@ -125,16 +120,15 @@ static void answer_for_ever(const Step *step, void *user) {
     LMSG_PUBLISH(Step, *step);
 }
 
-static void listeners_may_publish_and_change_the_list(void **state) {
-    (void)state;
-    LMSG_LISTEN(Hit, hand_over, NULL);
+static void listeners_may_publish_and_change_the_list(void **) {
+    LMSG_LISTEN(Hit, hand_over, nullptr);
     LMSG_PUBLISH(Hit, (Hit){.target = 1});
     expect_heard("2/0//0 ");
-    LMSG_UNLISTEN(Hit, hear, NULL);
+    LMSG_UNLISTEN(Hit, hear, nullptr);
 
     int count = 0;
     LMSG_LISTEN(Step, answer_for_ever, &count);
-    LMSG_PUBLISH(Step, (Step){0});
+    LMSG_PUBLISH(Step, (Step){});
     lmsg_frame();
     const int in_one_frame = count;
     lmsg_frame();
@@ -151,9 +145,8 @@ static void keep(const Hit *hit, void *user) {
     *(lmsg_handle *)user = lmsg_keep(hit);
 }
 
-static void a_handle_keeps_a_message_until_its_last_release(void **state) {
-    (void)state;
-    lmsg_handle handle = {0};
+static void a_handle_keeps_a_message_until_its_last_release(void **) {
+    lmsg_handle handle = {};
     assert_null(lmsg_kept(handle));
     assert_int_equal(lmsg_keep(&handle).id, 0);
     LMSG_LISTEN(Hit, keep, &handle);
@@ -183,26 +176,24 @@ typedef struct Chunk {
 } Chunk;
 LMSG_TYPE(Chunk, LMSG_LEVEL_INFO, "files", "", LMSG_FIELD(tag, ""));
 
-static void hear_chunk(const Chunk *chunk, void *user) {
-    (void)user;
+static void hear_chunk(const Chunk *chunk, void *) {
     snprintf(heard, sizeof heard, "%s", (const char *)chunk);
 }
 
-static void send_may_fill_a_char_array_as_the_game_may(void **state) {
-    (void)state;
-    LMSG_LISTEN(Chunk, hear_chunk, NULL);
+static void send_may_fill_a_char_array_as_the_game_may(void **) {
+    LMSG_LISTEN(Chunk, hear_chunk, nullptr);
     assert_prints("send Chunk tag=\"RIFF\"", "");
     expect_heard("RIFF");
     assert_refused("send Chunk RIFFS", "tag: \"RIFFS\" is too long: 5 bytes, where 4 fit");
     assert_holds(run_line("help Chunk")->output, "up to 4 bytes");
-    LMSG_UNLISTEN(Chunk, hear_chunk, NULL);
+    LMSG_UNLISTEN(Chunk, hear_chunk, nullptr);
 }
 
 static void *count_bytes(void *block, size_t old_size, size_t new_size, void *user) {
     *(size_t *)user += new_size - old_size;
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     return realloc(block, new_size);
 }
@@ -212,15 +203,14 @@ static void keep_chunk(const Chunk *chunk, void *user) {
     *(*next)++ = lmsg_keep(chunk);
 }
 
-static void small_kept_messages_do_not_pin_the_room_of_large_ones(void **state) {
-    (void)state;
+static void small_kept_messages_do_not_pin_the_room_of_large_ones(void **) {
     static char large[4 << 20];
     static size_t held;
     lmsg_handle handles[50];
     lmsg_handle *next = handles;
     memset(large, 'x', sizeof large - 1);
     assert_prints("level combat fatal", "");
-    LMSG_LISTEN(Hit, hear, NULL);
+    LMSG_LISTEN(Hit, hear, nullptr);
     LMSG_LISTEN(Chunk, keep_chunk, &next);
     lmsg_set_allocator(count_bytes, &held);
     for (size_t i = 0; i < LMSG_COUNT_OF(handles); i++) {
@@ -229,9 +219,9 @@ static void small_kept_messages_do_not_pin_the_room_of_large_ones(void **state) 
         assert_int_equal(LMSG_PUBLISH(Chunk, (Chunk){"a"}), 0);
         lmsg_frame();
     }
-    lmsg_set_allocator(NULL, NULL);
+    lmsg_set_allocator(nullptr, nullptr);
     LMSG_UNLISTEN(Chunk, keep_chunk, &next);
-    LMSG_UNLISTEN(Hit, hear, NULL);
+    LMSG_UNLISTEN(Hit, hear, nullptr);
     assert_in_range(held, 0, 70 << 20);
     while (next > handles) {
         assert_int_equal(lmsg_release(*--next), 0);
@@ -248,20 +238,19 @@ static void check_order(const Step *step, void *user) {
     assert_int_equal(step->number, next[step->thread]++);
 }
 
-static void *count_allocations(void *block, size_t old_size, size_t new_size, void *user) {
-    (void)old_size;
+static void *count_allocations(void *block, [[maybe_unused]] size_t old_size, size_t new_size,
+                               void *user) {
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     ++*(int *)user;
     return realloc(block, new_size);
 }
 
-static void the_pool_has_a_cap_and_then_allocates_nothing(void **state) {
-    (void)state;
+static void the_pool_has_a_cap_and_then_allocates_nothing(void **) {
     static int allocations;
-    uint32_t next[1] = {0};
+    uint32_t next[1] = {};
     LMSG_LISTEN(Step, check_order, next);
     assert_prints("level input fatal", "");
     for (int round = 0; round < 2; round++) {
@@ -277,7 +266,7 @@ static void the_pool_has_a_cap_and_then_allocates_nothing(void **state) {
         }
         lmsg_frame();
         assert_int_equal(next[0], number);
-        lmsg_set_allocator(round == 0 ? count_allocations : NULL, &allocations);
+        lmsg_set_allocator(round == 0 ? count_allocations : nullptr, &allocations);
     }
     assert_int_equal(allocations, 0);
     LMSG_UNLISTEN(Step, check_order, next);
@@ -289,9 +278,8 @@ static void publish_steps(void *user) {
     }
 }
 
-static void each_threads_messages_keep_their_order(void **state) {
-    (void)state;
-    uint32_t next[THREADS] = {0};
+static void each_threads_messages_keep_their_order(void **) {
+    uint32_t next[THREADS] = {};
     lmsg_thread *threads[THREADS];
     LMSG_LISTEN(Step, check_order, next);
     for (uintptr_t i = 0; i < THREADS; i++) {
@@ -318,26 +306,23 @@ static void touch(module *loaded) {
     loaded->calls++;
 }
 
-static void touch_on_message(const Step *step, void *user) {
-    (void)step;
+static void touch_on_message(const Step *, void *user) {
     touch(user);
 }
 
-static void touch_on_command(lmsg_call *call, void *user) {
-    (void)call;
+static void touch_on_command(lmsg_call *, void *user) {
     touch(user);
 }
 
 static _Atomic int unfinished_calls = -1;
 
-static void load_and_unload(void *user) {
-    (void)user;
+static void load_and_unload(void *) {
     int unfinished = 0;
     for (int round = 0; round < 50; round++) {
         module *loaded = calloc(1, sizeof *loaded);
         LMSG_BIND("module.variable", loaded->variable, "", "");
         LMSG_LISTEN(Step, touch_on_message, loaded);
-        lmsg_add_command("module.command", "", "", touch_on_command, NULL, loaded);
+        lmsg_add_command("module.command", "", "", touch_on_command, nullptr, loaded);
         while (loaded->calls <= round % 4) {
             lmsg_thread_yield();
         }
@@ -350,12 +335,11 @@ static void load_and_unload(void *user) {
     unfinished_calls = unfinished;
 }
 
-static void removal_on_another_thread_waits_for_the_callback(void **state) {
-    (void)state;
-    lmsg_thread *thread = lmsg_thread_start(load_and_unload, NULL);
+static void removal_on_another_thread_waits_for_the_callback(void **) {
+    lmsg_thread *thread = lmsg_thread_start(load_and_unload, nullptr);
     while (unfinished_calls < 0) {
         run_line("set module.variable 1; module.command");
-        LMSG_PUBLISH(Step, (Step){0});
+        LMSG_PUBLISH(Step, (Step){});
         lmsg_frame();
     }
     lmsg_thread_join(thread);
@@ -376,5 +360,5 @@ int main(void) {
         cmocka_unit_test(each_threads_messages_keep_their_order),
         cmocka_unit_test(removal_on_another_thread_waits_for_the_callback),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,12 +10,11 @@ static int threshold(const char *channel) {
 }
 
 static void configure(const char *list) {
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     assert_true(lmsg_channels_configure(lmsg_slice_of(list), &error));
 }
 
-static void a_level_holds_for_channels_below_present_and_future(void **state) {
-    (void)state;
+static void a_level_holds_for_channels_below_present_and_future(void **) {
     assert_int_equal(threshold("ai.path"), 0);
     assert_true(lmsg_channels_set(LMSG_SLICE("AI"), 3));
     assert_int_equal(threshold("ai.path"), 3);
@@ -26,16 +25,14 @@ static void a_level_holds_for_channels_below_present_and_future(void **state) {
     assert_int_equal(threshold("ai.later.still"), 1);
 }
 
-static void the_order_of_a_list_does_not_matter(void **state) {
-    (void)state;
+static void the_order_of_a_list_does_not_matter(void **) {
     configure(" physics.broad = 4, physics=TRACE,, info ");
     assert_int_equal(threshold("physics.broad"), 4);
     assert_int_equal(threshold("physics.narrow"), 0);
     assert_int_equal(threshold("audio"), 2);
 }
 
-static void calls_know_the_highest_threshold(void **state) {
-    (void)state;
+static void calls_know_the_highest_threshold(void **) {
     static const char *const NAMES[] = {"", "a", "a.b", "a.b.c", "d"};
     uint64_t seed = 1;
     for (int round = 0; round < 1000; round++) {
@@ -49,10 +46,9 @@ static void calls_know_the_highest_threshold(void **state) {
     }
 }
 
-static void a_bad_list_changes_nothing(void **state) {
-    (void)state;
+static void a_bad_list_changes_nothing(void **) {
     configure("info");
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     assert_false(lmsg_channels_configure(LMSG_SLICE("error,physics=loud"), &error));
     assert_non_null(strstr(lmsg_buffer_text(&error), "\"loud\" is not a level"));
     assert_int_equal(threshold("audio"), 2);
@@ -66,5 +62,5 @@ int main(void) {
         cmocka_unit_test(calls_know_the_highest_threshold),
         cmocka_unit_test(a_bad_list_changes_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -2,19 +2,17 @@
  * files. */
 #include "replies.h"
 
-static void spawn(lmsg_call *call, void *user) {
-    (void)user;
+static void spawn(lmsg_call *call, void *) {
     lmsg_print(call, "%s x=%g%s count=%lld %s/%d", lmsg_arg_text(call, "prefab"),
                lmsg_arg_double(call, "x"), lmsg_arg_given(call, "x") ? "" : "?",
                (long long)lmsg_arg_int(call, "count"), lmsg_arg_text(call, "mood"),
                (int)lmsg_arg_int(call, "mood"));
 }
 
-static void arguments_come_in_order_or_by_name(void **state) {
-    (void)state;
+static void arguments_come_in_order_or_by_name(void **) {
     assert_int_equal(lmsg_add_command("spawn",
                                       "prefab [x:float] [count:int:1..9]=1 [mood:calm|wild=5]=calm",
-                                      "Make one", spawn, NULL, NULL),
+                                      "Make one", spawn, nullptr, nullptr),
                      0);
     assert_prints("spawn crate", "crate x=0? count=1 calm/0\n");
     assert_prints("SPAWN crate -1.5 9 WILD", "crate x=-1.5 count=9 wild/5\n");
@@ -34,47 +32,45 @@ static void arguments_come_in_order_or_by_name(void **state) {
                                 "  count   int32 1..9, default 1\n"
                                 "  mood    calm|wild, default calm\n");
     assert_refused("help spwn", "did you mean \"spawn\"?");
-    assert_int_equal(lmsg_add_command("Spawn", "", "", spawn, NULL, NULL), LMSG_ERROR_EXISTS);
+    assert_int_equal(lmsg_add_command("Spawn", "", "", spawn, nullptr, nullptr), LMSG_ERROR_EXISTS);
     assert_int_equal(lmsg_remove_command("spawn"), 0);
     assert_int_equal(lmsg_remove_command("spawn"), LMSG_ERROR_NOT_FOUND);
     assert_refused("spawn crate", "unknown command");
 }
 
-static void show(lmsg_call *call, void *user) {
-    (void)user;
+static void show(lmsg_call *call, void *) {
     lmsg_print(call, "%llu %g %d <%s> <%s> <%s>", (unsigned long long)lmsg_arg_uint(call, "id"),
                lmsg_arg_element(call, "at", 1), lmsg_arg_bool(call, "on"),
                lmsg_arg_text(call, "text"), lmsg_call_line(call), lmsg_call_word(call, 1));
 }
 
-static void every_kind_of_argument_reaches_the_handler(void **state) {
-    (void)state;
-    lmsg_add_command("show", "id:uint64 at:float[2] on:bool [text...]", "", show, NULL, NULL);
+static void every_kind_of_argument_reaches_the_handler(void **) {
+    lmsg_add_command("show", "id:uint64 at:float[2] on:bool [text...]", "", show, nullptr, nullptr);
     assert_prints(" show 18446744073709551615 1,2.5 on a  \"b;c\" id=1 # no",
                   "18446744073709551615 2.5 1 <a b;c id=1> "
                   "<show 18446744073709551615 1,2.5 on a  \"b;c\" id=1> <18446744073709551615>\n");
-    lmsg_add_command("slip", "id:int", "", show, NULL, NULL);
+    lmsg_add_command("slip", "id:int", "", show, nullptr, nullptr);
     assert_refused("slip 1", "not among the command's arguments");
 }
 
-static void a_bad_signature_is_refused(void **state) {
-    (void)state;
+static void a_bad_signature_is_refused(void **) {
     const char *const bad[] = {"a:flaot", "a:1..2",      "a:int:2..1",    "[a",
                                "a a",     "a... b",      "a:int...",      "[a:int]=x",
                                "a; b",    "a:float[17]", "a:x|x",         "a:float:x|y",
                                "a:x=z|y", "[a:int]1",    "a:uint8:0..300"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        if (lmsg_add_command("bad", bad[i], "", show, NULL, NULL) != LMSG_ERROR_INVALID) {
+        if (lmsg_add_command("bad", bad[i], "", show, nullptr, nullptr) != LMSG_ERROR_INVALID) {
             fail_msg("\"%s\" was taken", bad[i]);
         }
     }
-    assert_int_equal(lmsg_add_command("two words", "", "", show, NULL, NULL), LMSG_ERROR_INVALID);
-    assert_int_equal(lmsg_add_command(NULL, "", "", show, NULL, NULL), LMSG_ERROR_INVALID);
-    assert_int_equal(lmsg_add_command("bad", "", "", NULL, NULL, NULL), LMSG_ERROR_INVALID);
+    assert_int_equal(lmsg_add_command("two words", "", "", show, nullptr, nullptr),
+                     LMSG_ERROR_INVALID);
+    assert_int_equal(lmsg_add_command(nullptr, "", "", show, nullptr, nullptr), LMSG_ERROR_INVALID);
+    assert_int_equal(lmsg_add_command("bad", "", "", nullptr, nullptr, nullptr),
+                     LMSG_ERROR_INVALID);
 }
 
-static void a_line_stops_at_a_failure_and_a_fault_runs_nothing(void **state) {
-    (void)state;
+static void a_line_stops_at_a_failure_and_a_fault_runs_nothing(void **) {
     assert_prints("echo a; ; echo b=c \"d\\ne\";", "a\nb=c d\ne\n");
     assert_prints("# nothing", "");
     assert_string_equal(run_line("echo a; nope; echo b")->output, "a\n");
@@ -83,8 +79,7 @@ static void a_line_stops_at_a_failure_and_a_fault_runs_nothing(void **state) {
     assert_string_equal(faulty->error, "unclosed quote at column 14");
 }
 
-static void aliases_expand_within_limits(void **state) {
-    (void)state;
+static void aliases_expand_within_limits(void **) {
     assert_prints("alias hi \"echo a; echo b\"; hi \"c;d\"; echo e", "a\nb c;d\ne\n");
     assert_prints("alias say echo \"x; y\"; say", "x; y\n");
     assert_prints("alias hi", "alias hi \"echo a; echo b\"\n");
@@ -106,8 +101,7 @@ static void aliases_expand_within_limits(void **state) {
     assert_refused("w50", "at most 100000 times");
 }
 
-static void levels_are_shown_and_set(void **state) {
-    (void)state;
+static void levels_are_shown_and_set(void **) {
     LMSG_INFO("ai.path", "so that the channel exists");
     assert_prints("level ai WARN; level ai.path; level", "warn\ntrace\n");
     assert_holds(run_line("channels")->output, "ai.path  warn\n");
@@ -128,11 +122,10 @@ static void keep_call(lmsg_call *call, void *user) {
     *(lmsg_call **)user = call;
 }
 
-static void a_run_goes_on_in_later_frames(void **state) {
-    (void)state;
-    lmsg_call *kept = NULL;
-    reply taken = {0};
-    lmsg_add_command("load", "name", "", keep_call, NULL, &kept);
+static void a_run_goes_on_in_later_frames(void **) {
+    lmsg_call *kept = nullptr;
+    reply taken = {};
+    lmsg_add_command("load", "name", "", keep_call, nullptr, &kept);
     assert_int_equal(lmsg_run("echo a; wait 2; load map; echo z", take_reply, &taken),
                      LMSG_PENDING);
     lmsg_frame();
@@ -157,20 +150,18 @@ static void a_run_goes_on_in_later_frames(void **state) {
     assert_prints("get went.on", "1\n");
 }
 
-static void once(lmsg_call *call, void *user) {
-    (void)user;
+static void once(lmsg_call *call, void *) {
     const uint64_t frame = lmsg_current_frame();
     LMSG_INFO("test", "a handler may log");
     lmsg_print(call, "%d", lmsg_remove_command("once"));
     lmsg_frame();
-    lmsg_run("define nested 7", NULL, NULL);
+    lmsg_run("define nested 7", nullptr, nullptr);
     lmsg_print(call, "%s %d\n", lmsg_arg_text(call, "word"), (int)(lmsg_current_frame() - frame));
 }
 
-static void a_handler_may_remove_itself_and_run_lines(void **state) {
-    (void)state;
-    reply taken = {0};
-    lmsg_add_command("once", "word", "", once, NULL, NULL);
+static void a_handler_may_remove_itself_and_run_lines(void **) {
+    reply taken = {};
+    lmsg_add_command("once", "word", "", once, nullptr, nullptr);
     lmsg_run("wait; once more; get nested; once again", take_reply, &taken);
     lmsg_frame();
     lmsg_frame();
@@ -178,8 +169,7 @@ static void a_handler_may_remove_itself_and_run_lines(void **state) {
     assert_holds(taken.error, "unknown command \"once\"");
 }
 
-static void foreign(lmsg_call *call, void *user) {
-    (void)user;
+static void foreign(lmsg_call *call, void *) {
     const char *line = lmsg_call_line(call);
     if (strncmp(line, "own ", 4) == 0) {
         lmsg_pass(call, line + 4);
@@ -188,19 +178,18 @@ static void foreign(lmsg_call *call, void *user) {
     }
 }
 
-static void the_fallback_gets_lines_as_typed(void **state) {
-    (void)state;
-    assert_int_equal(lmsg_set_fallback(foreign, false, NULL), 0);
+static void the_fallback_gets_lines_as_typed(void **) {
+    assert_int_equal(lmsg_set_fallback(foreign, false, nullptr), 0);
     assert_prints(" kick \"a\\b; echo # c", "< kick \"a\\b; echo # c>\n");
     assert_prints("echo a; map  \"x\"; echo b", "a\n<map  \"x\">\nb\n");
     assert_int_equal(lmsg_remove_command("toggle"), 0);
     assert_prints("toggle x", "<toggle x>\n");
 
-    lmsg_set_fallback(foreign, true, NULL);
+    lmsg_set_fallback(foreign, true, nullptr);
     assert_prints("echo a; echo b", "<echo a; echo b>\n");
     assert_prints("own echo a; echo b", "a\nb\n");
     assert_refused("own map", "unknown command");
-    lmsg_set_fallback(NULL, false, NULL);
+    lmsg_set_fallback(nullptr, false, nullptr);
     assert_refused("map", "unknown command");
 }
 
@@ -214,9 +203,8 @@ static int run_file(lmsg_slice content, reply *taken) {
     return status;
 }
 
-static void config_files_run_as_editors_save_them(void **state) {
-    (void)state;
-    reply taken = {0};
+static void config_files_run_as_editors_save_them(void **) {
+    reply taken = {};
     assert_int_equal(run_file(LMSG_SLICE("\xEF\xBB\xBF"
                                          "echo a\r\n\r\n\t# b\r\n  echo c\recho d"),
                               &taken),
@@ -245,14 +233,13 @@ static void config_files_run_as_editors_save_them(void **state) {
 static void run_twice(lmsg_call *call, void *user) {
     ++*(int *)user;
     for (int i = 0; i < 2; i++) {
-        lmsg_run(lmsg_call_line(call), take_reply, &(reply){0});
+        lmsg_run(lmsg_call_line(call), take_reply, &(reply){});
     }
 }
 
-static void a_command_that_runs_itself_is_stopped(void **state) {
-    (void)state;
+static void a_command_that_runs_itself_is_stopped(void **) {
     static int calls;
-    lmsg_add_command("again", "", "", run_twice, NULL, &calls);
+    lmsg_add_command("again", "", "", run_twice, nullptr, &calls);
     assert_refused("again; echo after", "nest more than 64 deep");
     assert_int_equal(calls, 64);
     assert_prints("echo fine", "fine\n");
@@ -273,5 +260,5 @@ int main(void) {
         cmocka_unit_test(the_fallback_gets_lines_as_typed),
         cmocka_unit_test(config_files_run_as_editors_save_them),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -16,8 +16,7 @@ static const lmsg_format *find_twice(const lmsg_site *site, const char *text) {
     return lmsg_format_find(site, lmsg_slice_of(text));
 }
 
-static void a_format_seen_twice_has_a_site_for_each_channel_and_level(void **state) {
-    (void)state;
+static void a_format_seen_twice_has_a_site_for_each_channel_and_level(void **) {
     for (uint8_t i = 0; i < 4; i++) {
         char text[] = "agent %d of %s";
         const char *channel = i & 1 ? "ai" : "net";
@@ -27,7 +26,7 @@ static void a_format_seen_twice_has_a_site_for_each_channel_and_level(void **sta
         memset(text, '!', sizeof text);
         assert_ptr_equal(lmsg_format_find(site, LMSG_SLICE("agent %d of %s")), format);
 
-        lmsg_definition definition = {0};
+        lmsg_definition definition = {};
         assert_true(format && lmsg_sites_get(format->site->id, &definition));
         assert_true(definition.kind == LMSG_SITE_PRINTF && definition.level == i / 2);
         assert_slice_equal(definition.channel, channel);
@@ -35,8 +34,7 @@ static void a_format_seen_twice_has_a_site_for_each_channel_and_level(void **sta
     }
 }
 
-static void one_that_is_too_long_or_takes_too_much_has_none(void **state) {
-    (void)state;
+static void one_that_is_too_long_or_takes_too_much_has_none(void **) {
     const lmsg_site *site = text_site("ai", 2);
     char text[300];
     snprintf(text, sizeof text, "%-256s", "%d");
@@ -47,15 +45,14 @@ static void one_that_is_too_long_or_takes_too_much_has_none(void **state) {
     assert_null(find_twice(site, "%*.*f %*.*f %*.*f %*.*f %*.*f %*d"));
 }
 
-static void formats_that_take_turns_all_get_sites(void **state) {
-    (void)state;
+static void formats_that_take_turns_all_get_sites(void **) {
     const lmsg_site *site = text_site("loop", 2);
     for (int round = 0; round < 2; round++) {
         int found = 0;
         for (int i = 0; i < 1000; i++) {
             char text[32];
             snprintf(text, sizeof text, "step %d took %%d ms", i);
-            found += lmsg_format_find(site, lmsg_slice_of(text)) != NULL;
+            found += lmsg_format_find(site, lmsg_slice_of(text)) != nullptr;
         }
         assert_int_equal(found, round * 1000);
     }
@@ -71,8 +68,7 @@ static void find_many(void *user) {
     }
 }
 
-static void formats_without_end_fill_no_more_than_the_limit(void **state) {
-    (void)state;
+static void formats_without_end_fill_no_more_than_the_limit(void **) {
     bool right[] = {true, true};
     const uint32_t first = text_site("before", 2)->id;
     lmsg_thread *thread = lmsg_thread_start(find_many, &right[0]);
@@ -90,5 +86,5 @@ int main(void) {
         cmocka_unit_test(formats_that_take_turns_all_get_sites),
         cmocka_unit_test(formats_without_end_fill_no_more_than_the_limit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

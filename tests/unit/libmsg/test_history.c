@@ -46,7 +46,7 @@ static int tear_down(void **state) {
 /* Half of the time, the history's own room, all scribbled on. */
 static lmsg_buffer open_lines(fixture *f) {
     if (random_below(&f->seed, 2) == 0 || !lmsg_history_make_room(f->history, ROOM)) {
-        return (lmsg_buffer){0};
+        return (lmsg_buffer){};
     }
     return lmsg_buffer_within(memset(lmsg_history_room(f->history, ROOM), '?', ROOM), ROOM);
 }
@@ -149,7 +149,7 @@ static void check_bounds(const fixture *f) {
     check_lines((lmsg_slice){f->region, bounds->head_length}, &next);
     assert_true(bounds->end - bounds->start <= size);
     if (bounds->start < bounds->end) {
-        next = strtoull(circle + bounds->start % size, NULL, 10);
+        next = strtoull(circle + bounds->start % size, nullptr, 10);
     }
     for (uint64_t at = bounds->start; at < bounds->end; at += size - at % size) {
         uint64_t stop = LMSG_MIN(bounds->end, at + size - at % size);
@@ -187,7 +187,7 @@ static void readers_of_every_pace_account_for_every_line(void **state) {
 }
 
 static bool append_line(fixture *f, int length) {
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     lmsg_buffer_printf(&line, "%-*llu\n", length - 1,
                        (unsigned long long)lmsg_history_next_seq(f->history));
     const bool has_room = lmsg_history_make_room(f->history, line.length);
@@ -219,7 +219,7 @@ static void a_lossless_reader_leaves_room_for_the_last_lines(void **state) {
     const lmsg_history_bounds *bounds = lmsg_history_get_bounds(f->history);
     const char *oldest =
         f->region + bounds->head_length + bounds->start % (REGION - bounds->head_length);
-    assert_in_range(strtoull(oldest, NULL, 10), 1, needed);
+    assert_in_range(strtoull(oldest, nullptr, 10), 1, needed);
     finish(f, &held);
 }
 
@@ -232,5 +232,5 @@ int main(void) {
         TEST(a_lossless_reader_leaves_room_for_the_last_lines),
         TEST(readers_of_every_pace_account_for_every_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,16 +9,14 @@
 static lmsg_queue *first;
 static lmsg_queue *second;
 
-static int open_queues(void **state) {
-    (void)state;
+static int open_queues(void **) {
     lmsg_control_start(UINT32_MAX);
     first = lmsg_queue_open(1);
     second = lmsg_queue_open(2);
     return !first || !second;
 }
 
-static int close_queues(void **state) {
-    (void)state;
+static int close_queues(void **) {
     lmsg_queue_close(first);
     lmsg_queue_close(second);
     return lmsg_queues.count != 0 || lmsg_queues.closed_weight != 0;
@@ -30,7 +28,7 @@ static void submit_as(lmsg_queue *queue, const char *line, lmsg_request request)
 }
 
 static void submit(lmsg_queue *queue, const char *line) {
-    submit_as(queue, line, (lmsg_request){0});
+    submit_as(queue, line, (lmsg_request){});
 }
 
 static void step(void) {
@@ -50,8 +48,7 @@ static uint64_t expect(lmsg_queue *queue, const char *line, lmsg_outcome outcome
     return frame;
 }
 
-static void a_wait_holds_only_its_own_client(void **state) {
-    (void)state;
+static void a_wait_holds_only_its_own_client(void **) {
     const uint64_t start = lmsg_current_frame();
     submit(first, "wait 2");
     submit(first, "help");
@@ -73,8 +70,7 @@ static void a_wait_holds_only_its_own_client(void **state) {
     assert_true(lmsg_queue_is_idle(first));
 }
 
-static void a_deadline_is_kept_with_or_without_the_game(void **state) {
-    (void)state;
+static void a_deadline_is_kept_with_or_without_the_game(void **) {
     const lmsg_request overdue = {.has_deadline = true, .deadline_ns = 1};
     submit_as(first, "define late 1", overdue);
     step();
@@ -101,10 +97,9 @@ static void note(lmsg_call *call, void *user) {
     lmsg_buffer_append_text(user, lmsg_arg_text(call, "word"));
 }
 
-static void the_budget_is_shared_fairly_but_spares_what_is_due(void **state) {
-    (void)state;
-    lmsg_buffer notes = {0};
-    lmsg_add_command("note", "word", "", note, NULL, &notes);
+static void the_budget_is_shared_fairly_but_spares_what_is_due(void **) {
+    lmsg_buffer notes = {};
+    lmsg_add_command("note", "word", "", note, nullptr, &notes);
     lmsg_control_start(1);
     for (int i = 0; i < 3; i++) {
         submit(first, "note a; note a");
@@ -136,10 +131,9 @@ static void print_mebibytes(lmsg_call *call, void *user) {
     }
 }
 
-static void a_client_that_takes_no_replies_is_held_back(void **state) {
-    (void)state;
+static void a_client_that_takes_no_replies_is_held_back(void **) {
     static int runs;
-    lmsg_add_command("big", "count:int", "", print_mebibytes, NULL, &runs);
+    lmsg_add_command("big", "count:int", "", print_mebibytes, nullptr, &runs);
     for (int i = 0; i < 3; i++) {
         submit(first, "big 3");
     }
@@ -160,8 +154,7 @@ static void a_client_that_takes_no_replies_is_held_back(void **state) {
     lmsg_frame();
 }
 
-static void a_closed_clients_requests_still_run_within_a_limit(void **state) {
-    (void)state;
+static void a_closed_clients_requests_still_run_within_a_limit(void **) {
     lmsg_queue *gone = lmsg_queue_open(3);
     submit(gone, "wait 1");
     submit(gone, "define orphan 1; wait 4000000000");
@@ -190,23 +183,22 @@ static void count_wake(void *user) {
     ++*(int *)user;
 }
 
-static void progress_comes_before_the_reply(void **state) {
-    (void)state;
+static void progress_comes_before_the_reply(void **) {
     static lmsg_call *kept;
     int wakes = 0;
-    lmsg_add_command("slow", "", "", keep_call, NULL, &kept);
+    lmsg_add_command("slow", "", "", keep_call, nullptr, &kept);
     lmsg_set_wake(count_wake, &wakes);
     submit(first, "slow");
     step();
     assert_int_equal(wakes, 1);
-    lmsg_set_wake(NULL, NULL);
+    lmsg_set_wake(nullptr, nullptr);
     lmsg_frame();
     lmsg_progress(kept, "%d%%", 50);
     lmsg_return_json(kept, "{\"a\":\n%d}", 1);
     lmsg_finish(kept);
     assert_null(lmsg_queue_take_reply(first));
 
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = {};
     lmsg_slice tag;
     assert_true(lmsg_queue_take_progress(first, &lines, &tag));
     assert_slice_equal(tag, "slow");
@@ -239,7 +231,7 @@ static void progress_comes_before_the_reply(void **state) {
 /* Leaves `queue` with a line that is half run, and with more progress than may wait. */
 static void flood_with_progress(lmsg_queue *queue, const char *line) {
     static lmsg_call *kept;
-    lmsg_add_command("chatty", "", "", keep_call, NULL, &kept);
+    lmsg_add_command("chatty", "", "", keep_call, nullptr, &kept);
     submit(queue, line);
     step();
     lmsg_frame();
@@ -248,8 +240,7 @@ static void flood_with_progress(lmsg_queue *queue, const char *line) {
     lmsg_remove_command("chatty");
 }
 
-static void untaken_progress_holds_nothing_back_once_its_client_is_gone(void **state) {
-    (void)state;
+static void untaken_progress_holds_nothing_back_once_its_client_is_gone(void **) {
     lmsg_queue *gone = lmsg_queue_open(3);
     flood_with_progress(gone, "chatty; define after.chatty 1");
     lmsg_queue_close(gone);
@@ -257,29 +248,28 @@ static void untaken_progress_holds_nothing_back_once_its_client_is_gone(void **s
     assert_prints("get after.chatty", "1\n");
 }
 
-static void taking_progress_wakes_a_game_that_it_held_back(void **state) {
-    (void)state;
+static void taking_progress_wakes_a_game_that_it_held_back(void **) {
     static int wakes;
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = {};
     lmsg_slice tag;
     flood_with_progress(first, "chatty; echo");
     lmsg_set_wake(count_wake, &wakes);
     assert_true(lmsg_queue_take_progress(first, &lines, &tag));
     step();
-    lmsg_set_wake(NULL, NULL);
+    lmsg_set_wake(nullptr, nullptr);
     assert_int_equal(wakes, 1);
     lmsg_frame();
     expect(first, "chatty; echo", LMSG_OUTCOME_OK);
     lmsg_buffer_free(&lines);
 }
 
-static void *fail_in_turn(void *block, size_t old_size, size_t new_size, void *user) {
-    (void)old_size;
+static void *fail_in_turn(void *block, [[maybe_unused]] size_t old_size, size_t new_size,
+                          void *user) {
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
-    return --*(int *)user == 0 ? NULL : realloc(block, new_size);
+    return --*(int *)user == 0 ? nullptr : realloc(block, new_size);
 }
 
 typedef struct Note {
@@ -288,13 +278,10 @@ typedef struct Note {
 } Note;
 LMSG_TYPE(Note, LMSG_LEVEL_INFO, "notes", "", LMSG_FIELD(text, ""), LMSG_FIELD_AS(mood, "a|b", ""));
 
-static void ignore(const Note *message, void *user) {
-    (void)message;
-    (void)user;
+static void ignore(const Note *, void *) {
 }
 
-static void greet(lmsg_call *call, void *user) {
-    (void)user;
+static void greet(lmsg_call *call, void *) {
     lmsg_print(call, "%s", lmsg_call_line(call));
     lmsg_return_json(call, "[1]");
     lmsg_pass(call, "echo passed");
@@ -313,9 +300,9 @@ static bool do_everything(void) {
     };
     lmsg_type_ declared = *Note_lmsg_type_();
     bool well = lmsg_declare_(&declared) == 0;
-    well &= lmsg_add_command("greet", "[n:a|b]=a text...", "", greet, NULL, NULL) == 0;
+    well &= lmsg_add_command("greet", "[n:a|b]=a text...", "", greet, nullptr, nullptr) == 0;
     well &= LMSG_BIND("n", number, "0..9", "") == 0;
-    well &= LMSG_LISTEN(Note, ignore, NULL) == 0;
+    well &= LMSG_LISTEN(Note, ignore, nullptr) == 0;
     well &= LMSG_PUBLISH(Note, (Note){"text", 0}) == 0;
     well &= !run_line("echo a b")->failed;
     for (size_t i = 0; i < LMSG_COUNT_OF(requests); i++) {
@@ -335,14 +322,13 @@ static bool do_everything(void) {
         }
         lmsg_reply_free(taken);
     }
-    LMSG_UNLISTEN(Note, ignore, NULL);
+    LMSG_UNLISTEN(Note, ignore, nullptr);
     lmsg_unbind("n");
     lmsg_remove_command("greet");
     return well;
 }
 
-static void each_allocation_may_fail(void **state) {
-    (void)state;
+static void each_allocation_may_fail(void **) {
     static int countdown;
     int failures = 0;
     lmsg_set_allocator(fail_in_turn, &countdown);
@@ -353,12 +339,11 @@ static void each_allocation_may_fail(void **state) {
         assert_true(well || countdown <= 0);
     }
     countdown = 0;
-    lmsg_set_allocator(NULL, NULL);
+    lmsg_set_allocator(nullptr, nullptr);
     assert_true(failures > 100);
 }
 
-static void a_tick_is_served_before_the_next_begins(void **state) {
-    (void)state;
+static void a_tick_is_served_before_the_next_begins(void **) {
     lmsg_tick(1000000);
     submit_as(first, "echo past", (lmsg_request){.has_frame = true, .at_frame = 999999});
     submit_as(first, "echo due", (lmsg_request){.has_frame = true, .at_frame = 1000001});
@@ -398,5 +383,5 @@ int main(void) {
         QUEUE_TEST(each_allocation_may_fail),
         QUEUE_TEST(a_tick_is_served_before_the_next_begins),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

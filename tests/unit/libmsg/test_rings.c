@@ -9,7 +9,7 @@ enum {
     REGION = LMSG_RING_DATA_OFFSET + 1024
 };
 
-static _Alignas(8) char regions[RINGS][REGION];
+static alignas(8) char regions[RINGS][REGION];
 
 typedef struct ring_and_pen {
     lmsg_ring ring;
@@ -43,10 +43,9 @@ static lmsg_ring_cursor cursor_over(const lmsg_ring *ring) {
                               .end = lmsg_ring_head(ring)};
 }
 
-static void entries_come_out_whole_and_in_order_of_time(void **state) {
-    (void)state;
+static void entries_come_out_whole_and_in_order_of_time(void **) {
     static lmsg_merge merge;
-    ring_and_pen rings[RINGS] = {0};
+    ring_and_pen rings[RINGS] = {};
     lmsg_ring_cursor cursors[RINGS];
     for (int i = 0; i < RINGS; i++) {
         place(&rings[i], regions[i]);
@@ -84,7 +83,7 @@ static void entries_come_out_whole_and_in_order_of_time(void **state) {
             assert_false(cursors[i].damaged);
             rings[i].ring.ends->tail = cursors[i].position;
             if (random_below(&seed, 5) == 0) { /* the ring goes to another thread */
-                rings[i].pen = (lmsg_pen_){0};
+                rings[i].pen = (lmsg_pen_){};
                 lmsg_ring_attach(&rings[i].ring, &rings[i].pen);
             }
         }
@@ -92,12 +91,11 @@ static void entries_come_out_whole_and_in_order_of_time(void **state) {
     assert_true(read > 20000 && followers > 2000);
 }
 
-static void a_damaged_size_ends_the_ring(void **state) {
-    (void)state;
+static void a_damaged_size_ends_the_ring(void **) {
     static lmsg_merge merge;
     const uint32_t sizes[] = {0, 31, 1000, UINT32_MAX};
     for (size_t i = 0; i < LMSG_COUNT_OF(sizes); i++) {
-        ring_and_pen ring = {0};
+        ring_and_pen ring = {};
         place(&ring, regions[0]);
         assert_true(write_entry(&ring, 8, 1));
         lmsg_entry *second = lmsg_pen_entry(&ring.pen);
@@ -119,5 +117,5 @@ int main(void) {
         cmocka_unit_test(entries_come_out_whole_and_in_order_of_time),
         cmocka_unit_test(a_damaged_size_ends_the_ring),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

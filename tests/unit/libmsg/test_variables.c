@@ -32,8 +32,7 @@ static void count_change(const char *name, void *user) {
     ++*(int *)user;
 }
 
-static int bind_all(void **state) {
-    (void)state;
+static int bind_all(void **) {
     game = defaults;
     return LMSG_BIND("vsync", game.vsync, "", "") || LMSG_BIND("small", game.small, "", "") ||
            LMSG_BIND("seed", game.seed, "..18446744073709551614", "") ||
@@ -46,14 +45,12 @@ static int bind_all(void **state) {
            LMSG_BIND("drawn", frames_drawn, "read-only", "");
 }
 
-static int restore_defaults(void **state) {
-    (void)state;
+static int restore_defaults(void **) {
     game = defaults;
     return 0;
 }
 
-static void get_prints_just_the_value(void **state) {
-    (void)state;
+static void get_prints_just_the_value(void **) {
     game.score = INT64_MIN;
     assert_prints(
         "get vsync; get score; get PHYSICS.gravity; get name; get shadows; get sun; get size",
@@ -63,8 +60,7 @@ static void get_prints_just_the_value(void **state) {
     assert_prints("set physics.gravity 0.1; vars phys", "physics.gravity  0.1  changed  pull\n");
 }
 
-static void set_toggle_and_reset_change_the_games_memory(void **state) {
-    (void)state;
+static void set_toggle_and_reset_change_the_games_memory(void **) {
     assert_prints("set sun 1,2,3; set name value=\"a b\"; set small -5", "");
     assert_true(game.sun.z == 3);
     assert_string_equal(game.name, "value=a b");
@@ -80,8 +76,7 @@ static void set_toggle_and_reset_change_the_games_memory(void **state) {
     assert_int_equal(changes, 2);
 }
 
-static void a_bad_value_changes_nothing(void **state) {
-    (void)state;
+static void a_bad_value_changes_nothing(void **) {
     assert_refused("set physics.gravity 1",
                    "physics.gravity: \"1\" is out of range; use float -50..0.1");
     assert_refused("set physics.gravity nan", "out of range");
@@ -120,15 +115,14 @@ static void randomise(uint64_t *seed) {
 
 #define assert_same(field) assert_memory_equal(&game.field, &wanted.field, sizeof game.field)
 
-static void changed_variables_are_restored_bit_for_bit(void **state) {
-    (void)state;
+static void changed_variables_are_restored_bit_for_bit(void **) {
     uint64_t seed = 7;
     for (int round = 0; round < 1000; round++) {
         randomise(&seed);
         const struct settings wanted = game;
         reply script = *run_line("vars --changed");
         game = defaults;
-        for (char *line = strtok(script.output, "\n"); line; line = strtok(NULL, "\n")) {
+        for (char *line = strtok(script.output, "\n"); line; line = strtok(nullptr, "\n")) {
             assert_prints(line, "");
         }
         assert_same(vsync);
@@ -144,8 +138,7 @@ static void changed_variables_are_restored_bit_for_bit(void **state) {
     }
 }
 
-static void define_makes_a_variable(void **state) {
-    (void)state;
+static void define_makes_a_variable(void **) {
     assert_prints("define my.a 5; define my.b \"5\"; define my.c true; define my.d 0.5", "");
     assert_prints("define my.e x|y y; set my.a 6; set my.b five; toggle my.e", "x\n");
     assert_refused("set my.a five", "my.a: ");
@@ -161,8 +154,7 @@ static void define_makes_a_variable(void **state) {
     assert_refused("get my.f", "no variable");
 }
 
-static void an_array_that_is_bound_full_may_be_set_full(void **state) {
-    (void)state;
+static void an_array_that_is_bound_full_may_be_set_full(void **) {
     char tag[4] = {'R', 'I', 'F', 'F'};
     assert_int_equal(LMSG_BIND("tag", tag, "", ""), 0);
     assert_prints("set tag WAVE; vars --changed tag", "set tag \"WAVE\"\n");
@@ -175,8 +167,7 @@ static void unbind_itself(const char *name, void *user) {
     *(int *)user = lmsg_unbind(name) + 1;
 }
 
-static void binding_is_checked_and_can_be_undone(void **state) {
-    (void)state;
+static void binding_is_checked_and_can_be_undone(void **) {
     const char *pointer = "";
     assert_int_equal(LMSG_BIND("SCALE", game.scale, "", ""), LMSG_ERROR_EXISTS);
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): binding a pointer is the mistake under test. */
@@ -205,5 +196,5 @@ int main(void) {
         cmocka_unit_test_setup(an_array_that_is_bound_full_may_be_set_full, restore_defaults),
         cmocka_unit_test_setup(binding_is_checked_and_can_be_undone, restore_defaults),
     };
-    return cmocka_run_group_tests(tests, bind_all, NULL);
+    return cmocka_run_group_tests(tests, bind_all, nullptr);
 }

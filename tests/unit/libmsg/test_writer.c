@@ -10,12 +10,11 @@ static void note_wake(void *user) {
 }
 
 /* The formatter takes all there is, at random moments and whenever it is woken. */
-static void it_is_woken_with_half_the_ring_to_spare(void **state) {
-    (void)state;
+static void it_is_woken_with_half_the_ring_to_spare(void **) {
     static const char TEXT[LMSG_KIB * 16];
     lmsg_recorder recorder;
     bool woken = false;
-    assert_true(lmsg_recorder_open(&recorder, NULL, "writer", "run"));
+    assert_true(lmsg_recorder_open(&recorder, nullptr, "writer", "run"));
     const lmsg_alert_target target = {note_wake, &woken, &recorder.header->dropped};
     lmsg_alerts_connect(&target);
     lmsg_rings_open(&recorder);
@@ -39,7 +38,7 @@ static void it_is_woken_with_half_the_ring_to_spare(void **state) {
     assert_int_equal(recorder.header->dropped, 0);
     lmsg_rings_close();
     lmsg_writer_leave();
-    lmsg_alerts_connect(NULL);
+    lmsg_alerts_connect(nullptr);
     lmsg_recorder_close(&recorder);
 }
 
@@ -47,5 +46,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_woken_with_half_the_ring_to_spare),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,16 +10,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void a_dotted_name_lies_within_its_parents_only(void **state) {
-    (void)state;
+static void a_dotted_name_lies_within_its_parents_only(void **) {
     assert_true(lmsg_slice_is_within(LMSG_SLICE("ai.path"), LMSG_SLICE("AI")));
     assert_true(lmsg_slice_is_within(LMSG_SLICE("ai"), LMSG_SLICE("ai")));
     assert_false(lmsg_slice_is_within(LMSG_SLICE("aim"), LMSG_SLICE("ai")));
     assert_false(lmsg_slice_is_within(LMSG_SLICE("ai"), LMSG_SLICE("ai.path")));
 }
 
-static void numbers_are_read_up_to_64_bits(void **state) {
-    (void)state;
+static void numbers_are_read_up_to_64_bits(void **) {
     uint64_t number = 0;
     assert_true(lmsg_slice_to_u64(LMSG_SLICE("18446744073709551615"), &number));
     assert_true(number == UINT64_MAX);
@@ -30,8 +28,7 @@ static void numbers_are_read_up_to_64_bits(void **state) {
     }
 }
 
-static void a_level_is_a_number_or_a_name_in_any_case(void **state) {
-    (void)state;
+static void a_level_is_a_number_or_a_name_in_any_case(void **) {
     uint8_t level = 0;
     assert_true(lmsg_level_parse(LMSG_SLICE("WaRn"), &level) && level == 3);
     assert_true(lmsg_level_parse(LMSG_SLICE("5"), &level) && level == 5);
@@ -39,10 +36,9 @@ static void a_level_is_a_number_or_a_name_in_any_case(void **state) {
     assert_false(lmsg_level_parse(LMSG_SLICE(""), &level));
 }
 
-static void printf_fits_at_every_length(void **state) {
-    (void)state;
+static void printf_fits_at_every_length(void **) {
     for (int width = 1; width < 300; width++) {
-        lmsg_buffer buffer = {0};
+        lmsg_buffer buffer = {};
         lmsg_buffer_append_char(&buffer, '<');
         lmsg_buffer_printf(&buffer, "%*d", width, 7);
         assert_int_equal(strlen(lmsg_buffer_text(&buffer)), 1 + width);
@@ -51,8 +47,7 @@ static void printf_fits_at_every_length(void **state) {
     }
 }
 
-static void a_buffer_leaves_borrowed_bytes_once_they_are_too_few(void **state) {
-    (void)state;
+static void a_buffer_leaves_borrowed_bytes_once_they_are_too_few(void **) {
     for (int width = 1; width < 40; width++) {
         char bytes[] = "....................#";
         lmsg_buffer buffer = lmsg_buffer_within(bytes, 20);
@@ -65,12 +60,11 @@ static void a_buffer_leaves_borrowed_bytes_once_they_are_too_few(void **state) {
     }
 }
 
-static void a_short_copy_touches_only_its_own_bytes(void **state) {
-    (void)state;
+static void a_short_copy_touches_only_its_own_bytes(void **) {
     for (size_t length = 0; length < 100; length++) {
         char *from = lmsg_allocate(length + !length); /* so that a sanitizer sees a read past it */
-        char to[128] = {0};
-        char expected[128] = {0};
+        char to[128] = {};
+        char expected[128] = {};
         for (size_t i = 0; i < length; i++) {
             expected[8 + i] = from[i] = (char)(i + 1);
         }
@@ -80,9 +74,8 @@ static void a_short_copy_touches_only_its_own_bytes(void **state) {
     }
 }
 
-static void every_byte_and_the_length_reach_the_hash(void **state) {
-    (void)state;
-    char bytes[100] = {0};
+static void every_byte_and_the_length_reach_the_hash(void **) {
+    char bytes[100] = {};
     for (size_t length = 1; length <= sizeof bytes; length++) {
         const lmsg_slice text = {bytes, length};
         const uint64_t plain = lmsg_hash(text);
@@ -95,8 +88,7 @@ static void every_byte_and_the_length_reach_the_hash(void **state) {
     }
 }
 
-static void the_map_agrees_with_an_array(void **state) {
-    (void)state;
+static void the_map_agrees_with_an_array(void **) {
     enum {
         KEYS = 300
     };
@@ -109,7 +101,8 @@ static void the_map_agrees_with_an_array(void **state) {
         char shouted[24];
         snprintf(keys[i], sizeof keys[i], "some.key%u", i);
         snprintf(shouted, sizeof shouted, "SOME.KEY%u", i);
-        assert_ptr_equal(lmsg_map_get(&map, lmsg_slice_of(shouted)), present[i] ? keys[i] : NULL);
+        assert_ptr_equal(lmsg_map_get(&map, lmsg_slice_of(shouted)),
+                         present[i] ? keys[i] : nullptr);
         present[i] = random_below(&seed, 2);
         if (present[i]) {
             assert_true(lmsg_map_put(&map, lmsg_slice_of(keys[i]), keys[i]));
@@ -134,8 +127,7 @@ static lmsg_slice nearest(const char *typed) {
     return suggestion.best;
 }
 
-static void only_near_names_are_suggested(void **state) {
-    (void)state;
+static void only_near_names_are_suggested(void **) {
     assert_slice_equal(nearest("ehco"), "echo");
     assert_slice_equal(nearest("physics.gravty"), "physics.gravity");
     assert_slice_equal(nearest("gravity"), "physics.gravity");
@@ -155,11 +147,10 @@ static bool is_within(const char *a, const char *b, size_t edits) {
                          (a[0] == b[1] && a[1] == b[0] && is_within(a + 2, b + 2, edits - 1)));
 }
 
-static void the_nearest_of_many_names_is_suggested(void **state) {
-    (void)state;
+static void the_nearest_of_many_names_is_suggested(void **) {
     uint64_t seed = 3;
     for (int round = 0; round < 5000; round++) {
-        char names[9][16] = {{0}};
+        char names[9][16] = {};
         const size_t length = 1 + random_below(&seed, 11);
         for (size_t i = 0; i < LMSG_COUNT_OF(names); i++) {
             for (size_t left = length + random_below(&seed, 4); left > 0; left--) {
@@ -168,7 +159,7 @@ static void the_nearest_of_many_names_is_suggested(void **state) {
         }
         lmsg_suggestion suggestion = {.typed = lmsg_slice_of(names[0])};
         const size_t allowed = 1 + suggestion.typed.length / 5;
-        const char *best = NULL;
+        const char *best = nullptr;
         size_t least = allowed;
         for (size_t i = 1; i < LMSG_COUNT_OF(names); i++) {
             lmsg_suggestion_consider(&suggestion, lmsg_slice_of(names[i]));
@@ -192,20 +183,19 @@ static void *counting_resize(void *block, size_t old_size, size_t new_size, void
     *(size_t *)user += new_size - old_size;
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
     return realloc(block, new_size);
 }
 
-static void a_block_returns_to_the_allocator_that_made_it(void **state) {
-    (void)state;
+static void a_block_returns_to_the_allocator_that_made_it(void **) {
     static size_t held;
     void *earlier = lmsg_allocate(10);
     lmsg_allocate_with(counting_resize, &held);
     void *later = lmsg_reallocate(lmsg_allocate(10), 1000);
     lmsg_free(earlier);
     assert_in_range(held, 1000, 1100);
-    lmsg_allocate_with(NULL, NULL);
+    lmsg_allocate_with(nullptr, nullptr);
     lmsg_free(later);
     assert_int_equal(held, 0);
 }
@@ -224,5 +214,5 @@ int main(void) {
         cmocka_unit_test(the_nearest_of_many_names_is_suggested),
         cmocka_unit_test(a_block_returns_to_the_allocator_that_made_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -3,9 +3,8 @@
 
 #include "text/escape.h"
 
-static void escapes_what_the_protocol_names(void **state) {
-    (void)state;
-    lmsg_buffer out = {0};
+static void escapes_what_the_protocol_names(void **) {
+    lmsg_buffer out = {};
     lmsg_escape(&out,
                 LMSG_SLICE("a\\\t\n\r\"\0\x1b\x7f \xc2\x85 \xc2\xa0\xe2\x82\xac \xff\xe2\x82"));
     assert_string_equal(lmsg_buffer_text(&out), "a\\\\\\t\\n\\r\"\\x00\\x1b\\x7f \\xc2\\x85 "
@@ -16,17 +15,15 @@ static void escapes_what_the_protocol_names(void **state) {
     lmsg_buffer_free(&out);
 }
 
-static void an_unknown_escape_stays(void **state) {
-    (void)state;
-    lmsg_buffer out = {0};
+static void an_unknown_escape_stays(void **) {
+    lmsg_buffer out = {};
     lmsg_unescape(&out, LMSG_SLICE("\\q \\xZ1 \\x4A\\x4a \\x4"));
     lmsg_unescape(&out, LMSG_SLICE("\\"));
     assert_string_equal(lmsg_buffer_text(&out), "\\q \\xZ1 JJ \\x4\\");
     lmsg_buffer_free(&out);
 }
 
-static void every_character_reads_back(void **state) {
-    (void)state;
+static void every_character_reads_back(void **) {
     for (uint32_t character = 0; character <= 0x110000; character++) {
         char bytes[LMSG_UTF8_LIMIT];
         const lmsg_slice text = {bytes, (size_t)(lmsg_utf8_encode(bytes, character) - bytes)};
@@ -38,8 +35,7 @@ static void every_character_reads_back(void **state) {
     }
 }
 
-static void overlong_forms_and_surrogates_are_invalid(void **state) {
-    (void)state;
+static void overlong_forms_and_surrogates_are_invalid(void **) {
     static const char *const INVALID[] = {
         "ok\xc0\x80", "ok\xc1\xbf",         "ok\xe0\x9f\xbf",     "ok\xed\xa0\x80",
         "ok\x80",     "ok\xf0\x8f\xbf\xbf", "ok\xf4\x90\x80\x80", "ok\xf8\x88\x80\x80\x80",
@@ -49,8 +45,7 @@ static void overlong_forms_and_surrogates_are_invalid(void **state) {
     }
 }
 
-static void a_cut_splits_no_character(void **state) {
-    (void)state;
+static void a_cut_splits_no_character(void **) {
     const lmsg_slice text = LMSG_SLICE("a\xf0\x9f\x98\x80\x80\x80");
     static const size_t KEPT[] = {0, 1, 1, 1, 1, 5, 6, 7, 7};
     for (size_t limit = 0; limit < LMSG_COUNT_OF(KEPT); limit++) {
@@ -58,8 +53,7 @@ static void a_cut_splits_no_character(void **state) {
     }
 }
 
-static void scans_stop_at_any_byte_in_any_place(void **state) {
-    (void)state;
+static void scans_stop_at_any_byte_in_any_place(void **) {
     for (size_t length = 1; length <= 50; length++) {
         char *text = test_malloc(length);
         for (size_t place = 0; place < length; place++) {
@@ -92,8 +86,7 @@ static void assert_scans_agree_with_decoding(lmsg_slice text) {
     assert_int_equal(lmsg_unquoted_length(text), LMSG_MIN(unquoted, valid));
 }
 
-static void scans_past_ascii_judge_any_two_bytes_and_what_follows(void **state) {
-    (void)state;
+static void scans_past_ascii_judge_any_two_bytes_and_what_follows(void **) {
     static const char THIRDS[] = "a\\\x80\x8e\x90\xa6\xae\xb0\xbf\xc3";
     uint64_t seed = 3;
     for (uint32_t pair = 0; pair < 0x10000; pair++) {
@@ -110,8 +103,7 @@ static void scans_past_ascii_judge_any_two_bytes_and_what_follows(void **state) 
     }
 }
 
-static void scans_go_on_after_any_character(void **state) {
-    (void)state;
+static void scans_go_on_after_any_character(void **) {
     static const uint32_t FIRSTS[] = {' ', 0xA0, 0x600, 0x7F0, 0x1FF0, 0x2030, 0xD7E0, 0xFFF0};
     uint64_t seed = 4;
     for (int round = 0; round < 50000; round++) {
@@ -128,11 +120,10 @@ static void scans_go_on_after_any_character(void **state) {
     }
 }
 
-static void random_text_reads_back(void **state) {
-    (void)state;
+static void random_text_reads_back(void **) {
     uint64_t seed = 1;
     for (int round = 0; round < 2000; round++) {
-        lmsg_buffer text = {0}, escaped = {0}, back = {0};
+        lmsg_buffer text = {}, escaped = {}, back = {};
         for (uint32_t count = random_below(&seed, round % 100 ? 60 : 9000); count > 0; count--) {
             char bytes[LMSG_UTF8_LIMIT] = {(char)random_next(&seed)};
             const uint32_t character = random_below(&seed, 0x11000) >> random_below(&seed, 12);
@@ -153,9 +144,8 @@ static void random_text_reads_back(void **state) {
     }
 }
 
-static void long_valid_text_is_left_alone(void **state) {
-    (void)state;
-    lmsg_buffer text = {0}, escaped = {0};
+static void long_valid_text_is_left_alone(void **) {
+    lmsg_buffer text = {}, escaped = {};
     while (text.length < 20000) {
         lmsg_buffer_append_text(&text, "\xe2\x82\xac");
     }
@@ -178,5 +168,5 @@ int main(void) {
         cmocka_unit_test(random_text_reads_back),
         cmocka_unit_test(long_valid_text_is_left_alone),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,13 +24,13 @@ typedef struct damage {
 
 static const lmsg_value_member KINDS[] = {{"cut", 1}, {"burn", 200}};
 static const lmsg_schema_field FIELDS[] = {
-    {"fatal", offsetof(damage, fatal), {LMSG_VALUE_BOOL, 1, 1, 0, NULL}},
-    {"target", offsetof(damage, target), {LMSG_VALUE_SIGNED, 8, 1, 0, NULL}},
-    {"cause", offsetof(damage, cause), {LMSG_VALUE_STRING, sizeof(char *), 1, 0, NULL}},
-    {"at", offsetof(damage, at), {LMSG_VALUE_REAL, 4, 3, 0, NULL}},
-    {"weapon", offsetof(damage, weapon), {LMSG_VALUE_CHARS, 6, 1, 0, NULL}},
+    {"fatal", offsetof(damage, fatal), {LMSG_VALUE_BOOL, 1, 1, 0, nullptr}},
+    {"target", offsetof(damage, target), {LMSG_VALUE_SIGNED, 8, 1, 0, nullptr}},
+    {"cause", offsetof(damage, cause), {LMSG_VALUE_STRING, sizeof(char *), 1, 0, nullptr}},
+    {"at", offsetof(damage, at), {LMSG_VALUE_REAL, 4, 3, 0, nullptr}},
+    {"weapon", offsetof(damage, weapon), {LMSG_VALUE_CHARS, 6, 1, 0, nullptr}},
     {"kind", offsetof(damage, kind), {LMSG_VALUE_UNSIGNED, 1, 1, 2, KINDS}},
-    {"note", offsetof(damage, note), {LMSG_VALUE_STRING, sizeof(char *), 1, 0, NULL}},
+    {"note", offsetof(damage, note), {LMSG_VALUE_STRING, sizeof(char *), 1, 0, nullptr}},
 };
 
 enum {
@@ -58,7 +58,7 @@ static int set_up(void **state) {
     fixture *test = *state = lmsg_allocate(sizeof *test);
     test->formatter = lmsg_formatter_create();
     test->schema = (lmsg_schema){FIELDS, LMSG_COUNT_OF(FIELDS), sizeof(damage), 0};
-    assert_true(lmsg_schema_prepare(&test->schema, NULL));
+    assert_true(lmsg_schema_prepare(&test->schema, nullptr));
     lmsg_schema_encode(&test->schema, &test->detail);
     learn(test, LMSG_SITE_PRINTF, "Log", LMSG_SLICE("agent %d"));
     learn(test, LMSG_SITE_TEXT, "Log", LMSG_SLICE(""));
@@ -151,7 +151,7 @@ static void times_and_numbers_agree_with_the_c_library(void **state) {
 
 static void a_packed_struct_gives_its_fields(void **state) {
     const damage message = {true, INT64_MIN, "long \"fall\"\n", {1, -0.0F, 0.1F}, "dagger",
-                            200,  NULL};
+                            200,  nullptr};
     assert_string_equal(publish(*state, &message),
                         "fatal=true target=-9223372036854775808 cause=\"long \\\"fall\\\"\\n\" "
                         "at=1,-0,0.1 weapon=\"dagger\" kind=burn note=\"\"\n");
@@ -175,10 +175,10 @@ static void an_unsound_schema_is_refused_by_name(void **state) {
     assert_false(lmsg_schema_prepare(&(lmsg_schema){fields, 2, 8, 0}, &test->out));
     assert_string_equal(lmsg_buffer_text(&test->out),
                         "field \"target\": it does not lie within the struct");
-    static const char *const NAMES[] = {"FATAL", "a b", "a=b", "", NULL, "\xff"};
+    static const char *const NAMES[] = {"FATAL", "a b", "a=b", "", nullptr, "\xff"};
     for (size_t i = 0; i < LMSG_COUNT_OF(NAMES); i++) {
         fields[1].name = NAMES[i];
-        assert_false(lmsg_schema_prepare(&(lmsg_schema){fields, 2, 9, 0}, NULL));
+        assert_false(lmsg_schema_prepare(&(lmsg_schema){fields, 2, 9, 0}, nullptr));
     }
 }
 
@@ -257,5 +257,5 @@ int main(void) {
         TEST(a_schema_cut_anywhere_is_refused),
         TEST(any_bytes_give_one_sound_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

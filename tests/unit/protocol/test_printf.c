@@ -65,7 +65,7 @@ static void assert_body(const char *format, const char *body, const char *expect
 
 /* Deferring what is taken from the list must give the same. */
 static void print_directly(const char *format, va_list arguments) {
-    lmsg_buffer text = {0};
+    lmsg_buffer text = {};
     const uint64_t lost = lmsg_printf_limited(&text, LMSG_MESSAGE_LIMIT, format, arguments);
     make_body(&direct, lmsg_buffer_slice(&text), lost);
     lmsg_buffer_free(&text);
@@ -133,8 +133,8 @@ static void add_amount(uint64_t *seed, random_format *format, lmsg_buffer *text,
 
 static random_format pick(uint64_t *seed, const char *flags, const char *length,
                           const char *letters) {
-    random_format format = {0};
-    lmsg_buffer text = {0};
+    random_format format = {};
+    lmsg_buffer text = {};
     lmsg_buffer_append_text(&text, random_below(seed, 8) ? "<%" : "100%%\t%");
     for (; *flags; flags++) {
         lmsg_buffer_append(&text, flags, random_below(seed, 6) == 0);
@@ -181,8 +181,7 @@ static random_format pick_real(uint64_t *seed, const char *length) {
                : pick(seed, FLAGS_OF_A, length, "aA");
 }
 
-static void random_integers_agree(void **state) {
-    (void)state;
+static void random_integers_agree(void **) {
     static const char *const LENGTHS[] = {"", "h", "hh", "l", "ll", "j", "z", "t"};
     static const size_t SIZES[] = {sizeof(int),    sizeof(int),       sizeof(int),
                                    sizeof(long),   sizeof(long long), sizeof(intmax_t),
@@ -200,8 +199,7 @@ static void random_integers_agree(void **state) {
     }
 }
 
-static void random_doubles_agree(void **state) {
-    (void)state;
+static void random_doubles_agree(void **) {
     uint64_t seed = 3;
     for (int round = 0; round < 3 * ROUNDS; round++) {
         const random_format format = pick_real(&seed, round % 9 ? "" : "l");
@@ -210,8 +208,7 @@ static void random_doubles_agree(void **state) {
     }
 }
 
-static void random_long_doubles_agree(void **state) {
-    (void)state;
+static void random_long_doubles_agree(void **) {
     uint64_t seed = 4;
     for (int round = 0; round < ROUNDS / 20; round++) {
         const random_format format = pick_real(&seed, "L");
@@ -220,8 +217,7 @@ static void random_long_doubles_agree(void **state) {
     }
 }
 
-static void random_strings_and_characters_agree(void **state) {
-    (void)state;
+static void random_strings_and_characters_agree(void **) {
     uint64_t seed = 5;
     for (int round = 0; round < ROUNDS / 2; round++) {
         char text[200] = "";
@@ -235,10 +231,9 @@ static void random_strings_and_characters_agree(void **state) {
     }
 }
 
-static void pointers_look_alike_everywhere(void **state) {
-    (void)state;
+static void pointers_look_alike_everywhere(void **) {
     gives("0x1f (nil) [    0x1f] [(nil)   ]", "%p %p [%8p] [%-8p]", WORDS(0x1f, 0, 0x1f, 0),
-          (void *)0x1f, NULL, (void *)0x1f, NULL);
+          (void *)0x1f, nullptr, (void *)0x1f, nullptr);
     uint64_t seed = 6;
     for (int round = 0; round < ROUNDS / 10; round++) {
         const uintptr_t address = (uintptr_t)random_integer(&seed) | 1;
@@ -248,8 +243,7 @@ static void pointers_look_alike_everywhere(void **state) {
     }
 }
 
-static void several_conversions_share_a_payload(void **state) {
-    (void)state;
+static void several_conversions_share_a_payload(void **) {
     const long double third = 1.0L / 3;
     agrees("%s=%d %.*s %Lf %-*s|%u %c%c",
            WORDS(AT("a"), -1, 2, AT("xyz"), AT(&third), 4, AT("b"), 7, 0xc3, 0xa9), "a", -1, 2,
@@ -259,30 +253,26 @@ static void several_conversions_share_a_payload(void **state) {
            NO_WORDS);
 }
 
-static void a_string_is_read_only_to_its_precision(void **state) {
-    (void)state;
+static void a_string_is_read_only_to_its_precision(void **) {
     char *text = lmsg_allocate(3);
     memset(text, 'x', 3);
     gives("xxx xx", "%.*s %.2s", WORDS(3, AT(text), AT(text)), 3, text, text);
     lmsg_free(text);
 }
 
-static void null_strings_say_so(void **state) {
-    (void)state;
-    gives("(null) (null) [  (null)] []", "%s %ls [%8s] [%.*s]", WORDS(0, 0, 0, 0, 0), NULL, NULL,
-          NULL, 0, NULL);
+static void null_strings_say_so(void **) {
+    gives("(null) (null) [  (null)] []", "%s %ls [%8s] [%.*s]", WORDS(0, 0, 0, 0, 0), nullptr,
+          nullptr, nullptr, 0, nullptr);
 }
 
-static void wide_text_becomes_utf8(void **state) {
-    (void)state;
+static void wide_text_becomes_utf8(void **) {
     static const wchar_t TEXT[] = L"a\u00e9\U0001F600";
     static const wchar_t LONE[] = {0xD800, 'x', 0};
     gives("a\xc3\xa9\xf0\x9f\x98\x80|  a\xc3\xa9|\xe2\x82\xac|\xef\xbf\xbdx", "%ls|%5.6ls|%lc|%ls",
           WORDS(AT(TEXT), AT(TEXT), 0x20AC, AT(LONE)), TEXT, TEXT, 0x20AC, LONE);
 }
 
-static void unsupported_conversions_leave_a_marker(void **state) {
-    (void)state;
+static void unsupported_conversions_leave_a_marker(void **) {
     int untouched = 5;
     gives("[unsupported %n] [unsupported %m] 7", "%n %m %d", WORDS(AT(&untouched), 7), &untouched,
           7);
@@ -291,15 +281,13 @@ static void unsupported_conversions_leave_a_marker(void **state) {
     gives("%y 1234567 0b101 %", "%y %'d %#b %", WORDS(1234567, 5), 1234567, 5);
 }
 
-static void too_few_arguments_are_never_followed(void **state) {
-    (void)state;
+static void too_few_arguments_are_never_followed(void **) {
     assert_string_equal(defer("%d %s %*d", WORDS(1, 2, 3)), "1 [unread %s] [missing %*d]");
     assert_string_equal(defer("%s", NO_WORDS), "[missing %s]");
     assert_string_equal(defer("%d", WORDS(1, 2)), "1");
 }
 
-static void long_messages_are_cut_with_their_lost_length(void **state) {
-    (void)state;
+static void long_messages_are_cut_with_their_lost_length(void **) {
     enum {
         LONG = LMSG_MESSAGE_LIMIT + 1000
     };
@@ -320,16 +308,14 @@ static void long_messages_are_cut_with_their_lost_length(void **state) {
     lmsg_free(text);
 }
 
-static void a_huge_width_takes_little_memory(void **state) {
-    (void)state;
+static void a_huge_width_takes_little_memory(void **) {
     const uint64_t one = word_of_double(1);
     defer("%999999999d%.999999999f%*d", WORDS(1, one, INT32_MIN, 1));
     assert_in_range(deferred.capacity, 0, 8 * LMSG_MESSAGE_LIMIT);
     assert_string_equal(deferred.data + LMSG_MESSAGE_LIMIT - 1, "  [cut: 4146435072 more bytes]");
 }
 
-static int free_buffers(void **state) {
-    (void)state;
+static int free_buffers(void **) {
     lmsg_buffer_free(&wanted);
     lmsg_buffer_free(&deferred);
     lmsg_buffer_free(&direct);
@@ -353,5 +339,5 @@ int main(void) {
         cmocka_unit_test(long_messages_are_cut_with_their_lost_length),
         cmocka_unit_test(a_huge_width_takes_little_memory),
     };
-    return cmocka_run_group_tests(tests, NULL, free_buffers);
+    return cmocka_run_group_tests(tests, nullptr, free_buffers);
 }

@@ -13,22 +13,19 @@
 
 static char folder[32];
 
-static int set_up(void **state) {
-    (void)state;
+static int set_up(void **) {
     memcpy(folder, "/tmp/msgcon-folder-XXXXXX", sizeof "/tmp/msgcon-folder-XXXXXX");
     return mkdtemp(folder) ? 0 : -1;
 }
 
-static void remove_entry(const char *name, void *user) {
+static void remove_entry(const char *name, void *) {
     char path[512];
     snprintf(path, sizeof path, "%s/%s", folder, name);
     remove(path);
-    (void)user;
 }
 
-static int tear_down(void **state) {
-    (void)state;
-    lmsg_folder_each(folder, remove_entry, NULL);
+static int tear_down(void **) {
+    lmsg_folder_each(folder, remove_entry, nullptr);
     return rmdir(folder);
 }
 
@@ -42,7 +39,7 @@ static bool exists(uint32_t pid) {
 
 /* The higher its pid, the later it ended. Each line has 1 KiB. */
 static void add_run(uint32_t pid, bool exited, uint64_t line_count) {
-    lmsg_buffer lines = {0};
+    lmsg_buffer lines = {};
     for (uint64_t seq = 1; seq <= line_count; seq++) {
         lmsg_buffer_printf(&lines, "time\t%" PRIu64 "\t%0*d\n", seq, 1010, 0);
     }
@@ -56,7 +53,7 @@ static void add_run(uint32_t pid, bool exited, uint64_t line_count) {
 }
 
 static lmsg_snapshot snapshot_of(uint32_t pid) {
-    lmsg_buffer error = {0};
+    lmsg_buffer error = {};
     lmsg_snapshot snapshot;
     lmsg_recorder_file *file = lmsg_recorder_file_open(recorder_of(pid).text, &error);
     assert_non_null(file);
@@ -65,8 +62,7 @@ static lmsg_snapshot snapshot_of(uint32_t pid) {
     return snapshot;
 }
 
-static void only_a_games_own_names_are_stems(void **state) {
-    (void)state;
+static void only_a_games_own_names_are_stems(void **) {
     const char *const good[] = {"a.1.rec", "my-game_2.4121-3.sock", "a.7.token", ".a.1-1.new"};
     const char *const bad[] = {"a.rec",    "a.1",       "a.01.rec",         "a.1-.rec", "a.1-0.rec",
                                ".a.1.rec", "a.1.new",   "a b.1.rec",        "..1.new",  "a.1.rec.1",
@@ -83,8 +79,7 @@ static void only_a_games_own_names_are_stems(void **state) {
     }
 }
 
-static void a_claimed_stem_is_neither_handed_out_nor_pruned(void **state) {
-    (void)state;
+static void a_claimed_stem_is_neither_handed_out_nor_pruned(void **) {
     lmsg_stem held = {folder, "forged", 5, 0};
     lmsg_stem next;
     lmsg_file drafts[2];
@@ -103,8 +98,7 @@ static void a_claimed_stem_is_neither_handed_out_nor_pruned(void **state) {
     lmsg_stem_release(&next, drafts[1]);
 }
 
-static void past_the_count_the_oldest_exits_go_first(void **state) {
-    (void)state;
+static void past_the_count_the_oldest_exits_go_first(void **) {
     for (uint32_t pid = 1; pid <= LMSG_DEAD_COUNT_LIMIT + 3; pid++) {
         add_run(pid, pid > 2, 1);
     }
@@ -112,7 +106,7 @@ static void past_the_count_the_oldest_exits_go_first(void **state) {
     for (uint32_t pid = 1; pid <= LMSG_DEAD_COUNT_LIMIT + 3; pid++) {
         assert_int_equal(exists(pid), pid < 3 || pid > 5);
     }
-    lmsg_games games = {0};
+    lmsg_games games = {};
     assert_int_equal(lmsg_games_find(folder, &games), 0);
     assert_int_equal(games.count, LMSG_DEAD_COUNT_LIMIT);
     assert_int_equal(games.items[0].state, LMSG_GAME_CRASHED);
@@ -120,8 +114,7 @@ static void past_the_count_the_oldest_exits_go_first(void **state) {
     lmsg_games_free(&games);
 }
 
-static void crashes_do_not_push_out_the_latest_exit(void **state) {
-    (void)state;
+static void crashes_do_not_push_out_the_latest_exit(void **) {
     for (uint32_t pid = 1; pid <= LMSG_DEAD_COUNT_LIMIT + 2; pid++) {
         add_run(pid, pid <= 2, 1);
     }
@@ -129,8 +122,7 @@ static void crashes_do_not_push_out_the_latest_exit(void **state) {
     assert_true(!exists(1) && exists(2) && !exists(3) && exists(4));
 }
 
-static void a_game_that_needs_room_leaves_the_latest_and_the_small(void **state) {
-    (void)state;
+static void a_game_that_needs_room_leaves_the_latest_and_the_small(void **) {
     for (uint32_t pid = 1; pid <= 5; pid++) {
         add_run(pid, pid > 3, pid == 1 ? 1 : 2000);
     }
@@ -138,8 +130,7 @@ static void a_game_that_needs_room_leaves_the_latest_and_the_small(void **state)
     assert_true(exists(1) && !exists(2) && exists(3) && !exists(4) && exists(5));
 }
 
-static void trimming_keeps_the_first_and_the_last_of_too_many_lines(void **state) {
-    (void)state;
+static void trimming_keeps_the_first_and_the_last_of_too_many_lines(void **) {
     add_run(1, false, 20000);
     lmsg_prune(folder);
     lmsg_snapshot snapshot = snapshot_of(1);
@@ -150,9 +141,8 @@ static void trimming_keeps_the_first_and_the_last_of_too_many_lines(void **state
     lmsg_snapshot_free(&snapshot);
 }
 
-static void an_open_recorder_stays_readable_when_it_is_trimmed(void **state) {
-    (void)state;
-    lmsg_buffer error = {0};
+static void an_open_recorder_stays_readable_when_it_is_trimmed(void **) {
+    lmsg_buffer error = {};
     lmsg_snapshot snapshot;
     add_run(1, false, 3);
     lmsg_recorder_file *file = lmsg_recorder_file_open(recorder_of(1).text, &error);
@@ -165,19 +155,17 @@ static void an_open_recorder_stays_readable_when_it_is_trimmed(void **state) {
 
 static long allocations_left = -1;
 
-static void *resize_until_none_is_left(void *block, size_t old_size, size_t new_size, void *user) {
-    (void)old_size;
-    (void)user;
+static void *resize_until_none_is_left(void *block, [[maybe_unused]] size_t old_size,
+                                       size_t new_size, void *) {
     if (new_size == 0) {
         free(block);
-        return NULL;
+        return nullptr;
     }
-    return allocations_left-- == 0 ? NULL : realloc(block, new_size);
+    return allocations_left-- == 0 ? nullptr : realloc(block, new_size);
 }
 
-static void a_failed_allocation_costs_no_recorder(void **state) {
-    (void)state;
-    lmsg_allocate_with(resize_until_none_is_left, NULL);
+static void a_failed_allocation_costs_no_recorder(void **) {
+    lmsg_allocate_with(resize_until_none_is_left, nullptr);
     for (long failing = 0, spare = -1; spare < 0; failing++) {
         add_run(1, false, 3);
         add_run(2, false, 3);
@@ -191,7 +179,7 @@ static void a_failed_allocation_costs_no_recorder(void **state) {
             lmsg_snapshot_free(&snapshot);
         }
     }
-    lmsg_allocate_with(NULL, NULL);
+    lmsg_allocate_with(nullptr, nullptr);
 }
 
 #define FOLDER_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -207,5 +195,5 @@ int main(void) {
         FOLDER_TEST(an_open_recorder_stays_readable_when_it_is_trimmed),
         FOLDER_TEST(a_failed_allocation_costs_no_recorder),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

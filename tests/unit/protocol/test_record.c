@@ -8,8 +8,7 @@
 
 #define TIME "2027-01-02T09:00:00.123456Z"
 
-static void reads_the_nine_columns(void **state) {
-    (void)state;
+static void reads_the_nine_columns(void **) {
     lmsg_slice block = LMSG_SLICE(TIME "\t41\t7\tmain\t2\tai.path\tLog\tagent.c:88\tstuck\r\n"
                                        "{}\n" TIME "\t18446744073709551615\t0\t\t5\t\tT\t\t");
     lmsg_record record;
@@ -33,8 +32,7 @@ static void reads_the_nine_columns(void **state) {
     assert_int_equal(block.length, 0);
 }
 
-static void refuses_what_is_no_record(void **state) {
-    (void)state;
+static void refuses_what_is_no_record(void **) {
     static const char *const LINES[] = {
         "",
         TIME,
@@ -63,10 +61,9 @@ static lmsg_slice random_name(uint64_t *seed) {
 }
 
 /* Each cut lies in a block of its exact size, so that a sanitizer sees any read past it. */
-static void written_records_read_back_cut_at_every_byte(void **state) {
-    (void)state;
+static void written_records_read_back_cut_at_every_byte(void **) {
     uint64_t seed = 1;
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     for (int round = 0; round < 500; round++) {
         lmsg_record written = {.level = (uint8_t)random_below(&seed, 6)};
         written.seq = random_next(&seed);
@@ -98,17 +95,16 @@ static void written_records_read_back_cut_at_every_byte(void **state) {
     lmsg_buffer_free(&line);
 }
 
-static void times_agree_with_the_c_library(void **state) {
-    (void)state;
+static void times_agree_with_the_c_library(void **) {
     uint64_t seed = 2;
-    lmsg_buffer line = {0};
+    lmsg_buffer line = {};
     for (int round = 0; round < 20000; round++) {
         const int64_t unix_us = (int64_t)(random_next(&seed) % UINT64_C(32000000000000000));
         const time_t seconds = (time_t)(unix_us / 1000000);
         char expected[32];
         strftime(expected, sizeof expected, "%Y-%m-%dT%H:%M:%S", gmtime(&seconds));
         lmsg_buffer_clear(&line);
-        lmsg_record_append(&line, &(lmsg_record){0}, unix_us);
+        lmsg_record_append(&line, &(lmsg_record){}, unix_us);
         assert_memory_equal(line.data, expected, strlen(expected));
         int64_t read;
         assert_true(lmsg_record_time((lmsg_slice){line.data, LMSG_TIME_LENGTH}, &read));
@@ -120,8 +116,7 @@ static void times_agree_with_the_c_library(void **state) {
     assert_false(lmsg_record_time(LMSG_SLICE("2027-01-02 09:00:00.123456Z"), &read));
 }
 
-static void walks_the_fields(void **state) {
-    (void)state;
+static void walks_the_fields(void **) {
     lmsg_slice body = LMSG_SLICE("id=7 why=\"a=b \\\"c\\\\\" at=1,2 empty=\"\" open=\"cut");
     static const char *const EXPECTED[][2] = {
         {"id", "7"}, {"why", "a=b \\\"c\\\\"}, {"at", "1,2"}, {"empty", ""}};
@@ -144,5 +139,5 @@ int main(void) {
         cmocka_unit_test(times_agree_with_the_c_library),
         cmocka_unit_test(walks_the_fields),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

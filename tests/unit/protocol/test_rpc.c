@@ -6,8 +6,7 @@
 static lmsg_buffer line;
 static lmsg_buffer texts;
 
-static int free_buffers(void **state) {
-    (void)state;
+static int free_buffers(void **) {
     lmsg_buffer_free(&line);
     lmsg_buffer_free(&texts);
     return 0;
@@ -21,8 +20,7 @@ static lmsg_rpc_message take_line(lmsg_rpc_kind kind) {
     return message;
 }
 
-static void a_request_reads_back(void **state) {
-    (void)state;
+static void a_request_reads_back(void **) {
     lmsg_rpc_begin_request(&line, UINT64_MAX, "exec");
     lmsg_json_put_string(&line, "line", LMSG_SLICE("echo"));
     lmsg_rpc_end(&line);
@@ -32,8 +30,7 @@ static void a_request_reads_back(void **state) {
     assert_slice_equal(message.params.text, "{\"line\":\"echo\"}");
 }
 
-static void an_outcome_reads_back_with_a_zero_byte_and_the_deepest_value(void **state) {
-    (void)state;
+static void an_outcome_reads_back_with_a_zero_byte_and_the_deepest_value(void **) {
     char deep[129] = "";
     memset(deep, '[', 64);
     memset(deep + 64, ']', 64);
@@ -51,8 +48,7 @@ static void an_outcome_reads_back_with_a_zero_byte_and_the_deepest_value(void **
     }
 }
 
-static void notifications_read_back(void **state) {
-    (void)state;
+static void notifications_read_back(void **) {
     lmsg_rpc_hello hello = {.protocol = 1,
                             .name = LMSG_SLICE("game"),
                             .pid = 42,
@@ -90,5 +86,5 @@ int main(void) {
         cmocka_unit_test(an_outcome_reads_back_with_a_zero_byte_and_the_deepest_value),
         cmocka_unit_test(notifications_read_back),
     };
-    return cmocka_run_group_tests(tests, NULL, free_buffers);
+    return cmocka_run_group_tests(tests, nullptr, free_buffers);
 }

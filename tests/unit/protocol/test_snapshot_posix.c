@@ -24,8 +24,7 @@ static void add_entry(lmsg_buffer *ring, uint32_t site, uint64_t ticks, const ch
     lmsg_buffer_append(ring, text, 8);
 }
 
-static int set_up(void **state) {
-    (void)state;
+static int set_up(void **) {
     const lmsg_definition text = {
         LMSG_SITE_TEXT, 2, LMSG_SLICE("ai"), LMSG_SLICE("Log"), LMSG_SLICE("-"), LMSG_SLICE("")};
     lmsg_definition_encode(&text, &sites);
@@ -36,8 +35,7 @@ static int set_up(void **state) {
     return close(mkstemp(path));
 }
 
-static int tear_down(void **state) {
-    (void)state;
+static int tear_down(void **) {
     return remove(path);
 }
 
@@ -103,8 +101,7 @@ static const char *read_from(uint64_t from) {
 
 #define PENDING "| 10 first... 11 second.. 12 third... "
 
-static void a_snapshot_starts_where_it_is_asked_to(void **state) {
-    (void)state;
+static void a_snapshot_starts_where_it_is_asked_to(void **) {
     write_recorder(usual());
     assert_string_equal(read_from(0), "1 2 [3+4] 7 8 9 " PENDING);
     assert_string_equal(read_from(2), "2 [3+4] 7 8 9 " PENDING);
@@ -116,16 +113,14 @@ static void a_snapshot_starts_where_it_is_asked_to(void **state) {
     assert_string_equal(read_from(UINT64_MAX), "");
 }
 
-static void drops_that_no_record_counts_yet_come_last(void **state) {
-    (void)state;
+static void drops_that_no_record_counts_yet_come_last(void **) {
     forged parts = usual();
     parts.dropped = 5;
     write_recorder(parts);
     assert_string_equal(read_from(12), "| 12 third... 13 count=5 ");
 }
 
-static void lines_overwritten_during_a_copy_have_aged_out(void **state) {
-    (void)state;
+static void lines_overwritten_during_a_copy_have_aged_out(void **) {
     forged parts = usual();
     const lmsg_slice overwritten[] = {
         LMSG_SLICE(LINE(10) "of line 7\n" LINE(8)),
@@ -151,8 +146,7 @@ static const char *salvage(void) {
     return lmsg_buffer_text(&said);
 }
 
-static void missing_or_broken_lines_are_damage(void **state) {
-    (void)state;
+static void missing_or_broken_lines_are_damage(void **) {
     forged cases[] = {usual(), usual(), usual(), usual(), usual(), usual()};
     cases[0].head = LMSG_SLICE(LINE(2));
     cases[1].before_seam = LMSG_SLICE(LINE(6) LINE(8));
@@ -176,8 +170,7 @@ static void missing_or_broken_lines_are_damage(void **state) {
     }
 }
 
-static void a_counter_that_points_past_the_end_costs_no_line(void **state) {
-    (void)state;
+static void a_counter_that_points_past_the_end_costs_no_line(void **) {
     const uint32_t wrong = 1000;
     write_recorder(usual());
     overwrite(offsetof(lmsg_recorder_header, ring_count), (lmsg_slice){(const char *)&wrong, 4});
@@ -185,8 +178,7 @@ static void a_counter_that_points_past_the_end_costs_no_line(void **state) {
     assert_string_equal(salvage(), "1 2 [3+4] 7 8 9 " PENDING);
 }
 
-static void a_file_cut_anywhere_is_refused(void **state) {
-    (void)state;
+static void a_file_cut_anywhere_is_refused(void **) {
     write_recorder(usual());
     for (off_t size = sizeof(lmsg_recorder_header) + 600; size >= 0;
          size -= size > 1000 && size < (off_t)sizeof(lmsg_recorder_header) ? 499 : 1) {
@@ -196,8 +188,7 @@ static void a_file_cut_anywhere_is_refused(void **state) {
     }
 }
 
-static void a_file_cut_while_it_is_open_is_refused(void **state) {
-    (void)state;
+static void a_file_cut_while_it_is_open_is_refused(void **) {
     lmsg_snapshot snapshot;
     write_recorder(usual());
     lmsg_recorder_file *file = lmsg_recorder_file_open(path, &said);
@@ -207,23 +198,20 @@ static void a_file_cut_while_it_is_open_is_refused(void **state) {
     lmsg_recorder_file_close(file);
 }
 
-static void an_unknown_version_is_refused_by_its_number(void **state) {
-    (void)state;
+static void an_unknown_version_is_refused_by_its_number(void **) {
     const uint32_t version = 2;
     write_recorder(usual());
     overwrite(offsetof(lmsg_recorder_header, version), (lmsg_slice){(const char *)&version, 4});
     assert_non_null(strstr(read_from(0), "has format version 2"));
 }
 
-static void a_name_that_could_act_on_a_terminal_is_damage(void **state) {
-    (void)state;
+static void a_name_that_could_act_on_a_terminal_is_damage(void **) {
     write_recorder(usual());
     overwrite(offsetof(lmsg_recorder_header, name), LMSG_SLICE("\033[2J"));
     assert_string_equal(read_from(0), ": the recorder is damaged");
 }
 
-static void the_state_follows_the_lock_and_the_heartbeat(void **state) {
-    (void)state;
+static void the_state_follows_the_lock_and_the_heartbeat(void **) {
     const uint64_t beat = lmsg_clock_steady_ns() + UINT64_C(1000000000000);
     const uint32_t exited = LMSG_RECORDER_EXITED;
     lmsg_file game;

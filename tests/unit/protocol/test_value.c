@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define TYPE(kind, size, count) (&(lmsg_value_type){LMSG_VALUE_##kind, size, count, 0, NULL})
+#define TYPE(kind, size, count) (&(lmsg_value_type){LMSG_VALUE_##kind, size, count, 0, nullptr})
 
 static const lmsg_value_member CAUSES[] = {{"fall", 0}, {"lava", 3}, {"none", -1}};
 static const lmsg_value_type CAUSE = {LMSG_VALUE_SIGNED, 2, 1, LMSG_COUNT_OF(CAUSES), CAUSES};
@@ -23,27 +23,26 @@ static const char *text_of(const lmsg_value_type *type, const void *value) {
 /* What a text reads as, written again; or the error. */
 static const char *again(const lmsg_value_type *type, const char *text) {
     static const char UNTOUCHED[64];
-    char value[64] = {0};
+    char value[64] = {};
     lmsg_buffer_clear(&out);
     if (lmsg_value_parse(type, lmsg_slice_of(text), value, &out)) {
         return text_of(type, value);
     }
     assert_memory_equal(value, UNTOUCHED, sizeof value);
-    assert_false(lmsg_value_parse(type, lmsg_slice_of(text), value, NULL));
+    assert_false(lmsg_value_parse(type, lmsg_slice_of(text), value, nullptr));
     return lmsg_buffer_text(&out);
 }
 
 static void assert_reads_back(const lmsg_value_type *type, const void *value) {
     char back[LMSG_VECTOR_LIMIT * 8 + 1];
     const char *text = text_of(type, value);
-    if (!lmsg_value_parse(type, lmsg_slice_of(text), back + 1, NULL) ||
+    if (!lmsg_value_parse(type, lmsg_slice_of(text), back + 1, nullptr) ||
         memcmp(back + 1, value, lmsg_value_size(type)) != 0) {
         fail_msg("%s does not read back", text);
     }
 }
 
-static void random_bits_read_back(void **state) {
-    (void)state;
+static void random_bits_read_back(void **) {
     const lmsg_value_type *types[] = {TYPE(SIGNED, 1, 1),
                                       TYPE(SIGNED, 2, 3),
                                       TYPE(SIGNED, 4, 1),
@@ -77,7 +76,7 @@ static double numeral_of(const char *text, uint32_t size) {
         float narrow;
         double wide;
     } value;
-    if (!lmsg_value_parse(TYPE(REAL, size, 1), lmsg_slice_of(text), &value, NULL)) {
+    if (!lmsg_value_parse(TYPE(REAL, size, 1), lmsg_slice_of(text), &value, nullptr)) {
         return NAN;
     }
     return size == sizeof(float) ? value.narrow : value.wide;
@@ -86,9 +85,9 @@ static double numeral_of(const char *text, uint32_t size) {
 /* mingw-w64's strtod is no oracle: see the_double_below_a_power_of_two_reads_back. */
 static double read_as(const char *text, uint32_t size) {
 #ifdef _WIN32
-    return size == sizeof(float) ? strtof(text, NULL) : numeral_of(text, size);
+    return size == sizeof(float) ? strtof(text, nullptr) : numeral_of(text, size);
 #else
-    return size == sizeof(float) ? strtof(text, NULL) : strtod(text, NULL);
+    return size == sizeof(float) ? strtof(text, nullptr) : strtod(text, nullptr);
 #endif
 }
 
@@ -105,13 +104,13 @@ static void assert_shortest(double number, uint32_t size) {
     snprintf(shorter, sizeof shorter, "%.*e", digits - 2, number);
     snprintf(nearest, sizeof nearest, "%.*e", digits - 1, number);
     if (read_as(out.data, size) != number || read_as(shorter, size) == number ||
-        (read_as(nearest, size) == number && strtold(nearest, NULL) != strtold(out.data, NULL))) {
+        (read_as(nearest, size) == number &&
+         strtold(nearest, nullptr) != strtold(out.data, nullptr))) {
         fail_msg("%s is not the shortest for %a", out.data, number);
     }
 }
 
-static void reals_are_shortest(void **state) {
-    (void)state;
+static void reals_are_shortest(void **) {
     uint64_t seed = 2;
     for (int round = 0; round < 100000; round++) {
         const double number = random_real(&seed);
@@ -125,16 +124,14 @@ static void reals_are_shortest(void **state) {
 }
 
 /* mingw-w64's strtod takes some of them for the power itself. */
-static void the_double_below_a_power_of_two_reads_back(void **state) {
-    (void)state;
+static void the_double_below_a_power_of_two_reads_back(void **) {
     assert_true(numeral_of("3.839223843572815e-239", sizeof(double)) == 0x1.fffffffffffffp-793);
     for (int exponent = -1073; exponent <= 1024; exponent++) {
         assert_shortest(nextafter(ldexp(1, exponent), 0), sizeof(double));
     }
 }
 
-static void the_rounding_mode_changes_no_reading(void **state) {
-    (void)state;
+static void the_rounding_mode_changes_no_reading(void **) {
     fesetround(FE_DOWNWARD);
     const double read = numeral_of("0.1", sizeof(double));
     fesetround(FE_TONEAREST);
@@ -145,15 +142,14 @@ static void the_rounding_mode_changes_no_reading(void **state) {
 static void assert_reads_as_strtod(const char *text, uint32_t size) {
     const double expected = read_as(text, size);
     const double read = numeral_of(text, size);
-    const bool is_lost = isinf(expected) || (expected == 0 && strtold(text, NULL) != 0);
+    const bool is_lost = isinf(expected) || (expected == 0 && strtold(text, nullptr) != 0);
     if (is_lost ? !isnan(read) : read != expected) {
         fail_msg("%s reads as %a, not %a", text, read, expected);
     }
 }
 
 /* Midpoints between neighbours, whole and cut short, and digits at any distance from the point. */
-static void reals_round_as_strtod_does(void **state) {
-    (void)state;
+static void reals_round_as_strtod_does(void **) {
     uint64_t seed = 3;
     for (int round = 0; round < 30000; round++) {
         const double wide = fabs(random_real(&seed));
@@ -179,8 +175,7 @@ static void reals_round_as_strtod_does(void **state) {
 }
 #endif
 
-static void reals_have_one_spelling(void **state) {
-    (void)state;
+static void reals_have_one_spelling(void **) {
     static const char *const DOUBLES[] = {"0",
                                           "-0",
                                           "3",
@@ -208,8 +203,7 @@ static void reals_have_one_spelling(void **state) {
     assert_string_equal(again(TYPE(REAL, 4, 4), "+.5, 5.,1E2 ,-Infinity"), "0.5,5,100,-inf");
 }
 
-static void a_far_digit_decides_a_tie(void **state) {
-    (void)state;
+static void a_far_digit_decides_a_tie(void **) {
     char text[2048];
     snprintf(text, sizeof text, "16777217.%02000d", 1);
     assert_string_equal(again(TYPE(REAL, 4, 1), text), "16777218");
@@ -217,8 +211,7 @@ static void a_far_digit_decides_a_tie(void **state) {
     assert_string_equal(again(TYPE(REAL, 8, 1), text), "7");
 }
 
-static void junk_is_refused(void **state) {
-    (void)state;
+static void junk_is_refused(void **) {
     static const char *const JUNK[] = {"",     " 1",       "1 ",      "1x", "-",   "--1",
                                        ".",    "1.2.3",    "e5",      "1e", "1e+", "0x",
                                        "nan(", "nan(0x0)", "infinit", "1,5"};
@@ -234,8 +227,7 @@ static void junk_is_refused(void **state) {
     assert_string_equal(again(TYPE(REAL, 4, 3), "1,2,z"), "\"z\" is not a number");
 }
 
-static void what_does_not_fit_is_refused(void **state) {
-    (void)state;
+static void what_does_not_fit_is_refused(void **) {
     assert_string_equal(again(TYPE(UNSIGNED, 1, 1), "256"),
                         "\"256\" is out of range; use 0 to 255");
     assert_string_equal(again(TYPE(UNSIGNED, 1, 1), "-1"), "\"-1\" is out of range; use 0 to 255");
@@ -248,8 +240,7 @@ static void what_does_not_fit_is_refused(void **state) {
     assert_non_null(strstr(again(TYPE(REAL, 8, 1), "1e-99999999999999999999"), "out of range"));
 }
 
-static void bools_and_enums_go_by_name(void **state) {
-    (void)state;
+static void bools_and_enums_go_by_name(void **) {
     assert_string_equal(again(TYPE(BOOL, 1, 4), "ON,no,1,False"), "true,false,true,false");
     assert_string_equal(again(TYPE(BOOL, 1, 1), "2"), "\"2\" is not a bool; use true or false");
     assert_string_equal(again(&CAUSE, "LAVA"), "lava");
@@ -260,18 +251,16 @@ static void bools_and_enums_go_by_name(void **state) {
                         "\"lave\" is not one of fall, lava, none; did you mean \"lava\"?");
 }
 
-static void strings_are_quoted_and_must_fit(void **state) {
-    (void)state;
+static void strings_are_quoted_and_must_fit(void **) {
     assert_string_equal(again(TYPE(CHARS, 4, 1), "a\"\n"), "\"a\\\"\\n\"");
     assert_string_equal(again(TYPE(CHARS, 4, 1), "abcd"),
                         "\"abcd\" is too long: 4 bytes, where 3 fit");
     assert_string_equal(text_of(TYPE(CHARS, 2, 1), "abc"), "\"ab\"");
     assert_string_equal(again(TYPE(STRING, sizeof(char *), 1), "long fall"), "\"long fall\"");
-    assert_string_equal(text_of(TYPE(STRING, sizeof(char *), 1), &(const char *){NULL}), "\"\"");
+    assert_string_equal(text_of(TYPE(STRING, sizeof(char *), 1), &(const char *){nullptr}), "\"\"");
 }
 
-static void types_have_names(void **state) {
-    (void)state;
+static void types_have_names(void **) {
     const lmsg_value_type *types[] = {TYPE(BOOL, 1, 1), TYPE(UNSIGNED, 2, 1), TYPE(REAL, 4, 3),
                                       TYPE(CHARS, 9, 1), &CAUSE};
     lmsg_buffer_clear(&out);
@@ -285,8 +274,7 @@ static void types_have_names(void **state) {
     assert_non_null(lmsg_value_type_fault(TYPE(REAL, 4, LMSG_VECTOR_LIMIT + 1)));
 }
 
-static int free_buffer(void **state) {
-    (void)state;
+static int free_buffer(void **) {
     lmsg_buffer_free(&out);
     return 0;
 }
@@ -308,5 +296,5 @@ int main(void) {
         cmocka_unit_test(strings_are_quoted_and_must_fit),
         cmocka_unit_test(types_have_names),
     };
-    return cmocka_run_group_tests(tests, NULL, free_buffer);
+    return cmocka_run_group_tests(tests, nullptr, free_buffer);
 }

@@ -14,13 +14,12 @@ static void feed(lmsg_lines *lines, lmsg_slice bytes, lmsg_buffer *seen) {
     }
 }
 
-static void gives_the_same_lines_however_the_stream_is_cut(void **state) {
-    (void)state;
+static void gives_the_same_lines_however_the_stream_is_cut(void **) {
     const lmsg_slice stream = LMSG_SLICE("a\n\r\n1234\r\n12345\nb\rc\n1234\r\r\n123456789\nd\nend");
     for (size_t first = 0; first <= stream.length; first++) {
         for (size_t size = 1; size <= stream.length; size++) {
             lmsg_lines lines = {.limit = 4};
-            lmsg_buffer seen = {0};
+            lmsg_buffer seen = {};
             feed(&lines, lmsg_slice_first(stream, first), &seen);
             for (size_t at = first; at < stream.length; at += size) {
                 feed(&lines, lmsg_slice_first(lmsg_slice_after(stream, at), size), &seen);
@@ -33,10 +32,9 @@ static void gives_the_same_lines_however_the_stream_is_cut(void **state) {
     }
 }
 
-static void keeps_nothing_of_an_endless_line(void **state) {
-    (void)state;
+static void keeps_nothing_of_an_endless_line(void **) {
     lmsg_lines lines = {.limit = 100};
-    lmsg_buffer seen = {0};
+    lmsg_buffer seen = {};
     for (int i = 0; i < 10000; i++) {
         feed(&lines, LMSG_SLICE("0123456789"), &seen);
     }
@@ -51,5 +49,5 @@ int main(void) {
         cmocka_unit_test(gives_the_same_lines_however_the_stream_is_cut),
         cmocka_unit_test(keeps_nothing_of_an_endless_line),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -7,13 +7,13 @@
 
 /* Writes each word as <text>, a name as name:<value>, and a ';' between commands. */
 static void expect_split(const char *line, const char *expected) {
-    lmsg_words words = {0};
-    lmsg_buffer seen = {0};
+    lmsg_words words = {};
+    lmsg_buffer seen = {};
     for (size_t position = 0; position < strlen(line);) {
         lmsg_buffer_append_text(&seen, position > 0 ? ";" : "");
         assert_int_equal(lmsg_words_read(&words, lmsg_slice_of(line), &position), LMSG_WORDS_OK);
-        for (const lmsg_word *word = words.items; word != NULL && word < words.items + words.count;
-             word++) {
+        for (const lmsg_word *word = words.items;
+             word != nullptr && word < words.items + words.count; word++) {
             if (word->name_length > 0) {
                 lmsg_buffer_printf(&seen, "%.*s:", LMSG_SLICE_ARGUMENTS(lmsg_word_name(word)));
             }
@@ -25,8 +25,7 @@ static void expect_split(const char *line, const char *expected) {
     lmsg_words_free(&words);
 }
 
-static void splits_as_documented(void **state) {
-    (void)state;
+static void splits_as_documented(void **) {
     expect_split("  a \t b\r\n", "<a><b>");
     expect_split("a\"b c\"d \"\" e", "<ab cd><><e>");
     expect_split("\"\\t\\n\\r\\\\\\\"\\x41\"", "<\t\n\r\\\"A>");
@@ -38,8 +37,8 @@ static void splits_as_documented(void **state) {
 }
 
 static void expect_fault(lmsg_slice line, lmsg_words_status status, const char *text) {
-    lmsg_words words = {0};
-    lmsg_buffer explained = {0};
+    lmsg_words words = {};
+    lmsg_buffer explained = {};
     size_t position = 0;
     assert_int_equal(lmsg_words_read(&words, line, &position), status);
     lmsg_words_explain(status, position, &explained);
@@ -48,8 +47,7 @@ static void expect_fault(lmsg_slice line, lmsg_words_status status, const char *
     lmsg_words_free(&words);
 }
 
-static void names_each_fault_and_its_column(void **state) {
-    (void)state;
+static void names_each_fault_and_its_column(void **) {
     expect_fault(LMSG_SLICE("echo \"a"), LMSG_WORDS_UNCLOSED_QUOTE, "unclosed quote at column 6");
     expect_fault(LMSG_SLICE("echo \"a\\"), LMSG_WORDS_UNCLOSED_QUOTE, "column 6");
     expect_fault(LMSG_SLICE("echo \"a\\q\""), LMSG_WORDS_BAD_ESCAPE, "escape at column 8");
@@ -57,7 +55,7 @@ static void names_each_fault_and_its_column(void **state) {
     expect_fault(LMSG_SLICE("echo \"\\x00\""), LMSG_WORDS_ZERO_BYTE, "zero byte at column 7");
     expect_fault(LMSG_SLICE("echo a\0b"), LMSG_WORDS_ZERO_BYTE, "column 7");
 
-    lmsg_buffer many = {0};
+    lmsg_buffer many = {};
     for (int i = 0; i <= LMSG_WORD_LIMIT; i++) {
         lmsg_buffer_append_text(&many, "a ");
     }
@@ -65,10 +63,9 @@ static void names_each_fault_and_its_column(void **state) {
     lmsg_buffer_free(&many);
 }
 
-static void reads_a_line_cut_at_every_byte(void **state) {
-    (void)state;
+static void reads_a_line_cut_at_every_byte(void **) {
     const char line[] = "send Note text=\"a \\\"b\\\" \\x41;\" n=1";
-    lmsg_words words = {0};
+    lmsg_words words = {};
     for (size_t length = 1; length < sizeof line; length++) {
         char *exact = memcpy(malloc(length), line, length);
         size_t position = 0;
@@ -85,14 +82,13 @@ static void reads_a_line_cut_at_every_byte(void **state) {
     lmsg_words_free(&words);
 }
 
-static void joined_arguments_read_back_the_same(void **state) {
-    (void)state;
+static void joined_arguments_read_back_the_same(void **) {
     const char alphabet[] = "ab= ;#\"\\\n\t\x01\xC3\xA9\xFF";
     uint64_t seed = 1;
-    lmsg_buffer packed = {0};
-    lmsg_buffer line = {0};
-    lmsg_words given = {0};
-    lmsg_words read = {0};
+    lmsg_buffer packed = {};
+    lmsg_buffer line = {};
+    lmsg_words given = {};
+    lmsg_words read = {};
     for (int round = 0; round < 20000; round++) {
         lmsg_buffer_clear(&packed);
         lmsg_buffer_clear(&line);
@@ -130,5 +126,5 @@ int main(void) {
         cmocka_unit_test(reads_a_line_cut_at_every_byte),
         cmocka_unit_test(joined_arguments_read_back_the_same),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
