@@ -142,10 +142,15 @@ static inline uint64_t lmsg_word_pointer_(const volatile void *value, const long
     (void)spill;
     return LMSG_ADDRESS_(value);
 }
+#if __STDC_VERSION__ >= 202311L
+#define LMSG_NOTHING_(value) _Generic((value), typeof(nullptr): nullptr, default: 0LL)
+#else
+#define LMSG_NOTHING_(value) 0LL
+#endif
 /* The conditional widens every integer, enum and bit-field, and leaves a pointer a pointer. */
 /* clang-format off */
 #define LMSG_WORD_(index, value)                      \
-    _Generic(1 ? (value) : 0LL,                       \
+    _Generic(1 ? (value) : LMSG_NOTHING_(value),      \
              long long: lmsg_word_signed_,            \
              unsigned long long: lmsg_word_unsigned_, \
              float: lmsg_word_float_,                 \

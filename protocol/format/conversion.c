@@ -5,17 +5,23 @@
 #include "format/digits.h"
 
 typedef struct modifier {
-    char text[4];
+    char text[sizeof "wf64"];
     uint8_t size;
 } modifier;
 
 /* A longer one stands before its prefix, and the last matches anything. */
 static const modifier MODIFIERS[] = {
-    {"hh", sizeof(char)},     {"h", sizeof(short)},     {"ll", sizeof(long long)},
-    {"l", sizeof(long)},      {"j", sizeof(intmax_t)},  {"z", sizeof(size_t)},
-    {"Z", sizeof(size_t)},    {"t", sizeof(ptrdiff_t)}, {"L", sizeof(long long)},
-    {"q", sizeof(long long)}, {"I64", sizeof(int64_t)}, {"I32", sizeof(int32_t)},
-    {"I", sizeof(size_t)},    {"", sizeof(int)},
+    {"hh", sizeof(char)},           {"h", sizeof(short)},
+    {"ll", sizeof(long long)},      {"l", sizeof(long)},
+    {"j", sizeof(intmax_t)},        {"z", sizeof(size_t)},
+    {"Z", sizeof(size_t)},          {"t", sizeof(ptrdiff_t)},
+    {"L", sizeof(long long)},       {"w8", sizeof(int8_t)},
+    {"w16", sizeof(int16_t)},       {"w32", sizeof(int32_t)},
+    {"w64", sizeof(int64_t)},       {"wf8", sizeof(int_fast8_t)},
+    {"wf16", sizeof(int_fast16_t)}, {"wf32", sizeof(int_fast32_t)},
+    {"wf64", sizeof(int_fast64_t)}, {"q", sizeof(long long)},
+    {"I64", sizeof(int64_t)},       {"I32", sizeof(int32_t)},
+    {"I", sizeof(size_t)},          {"", sizeof(int)},
 };
 
 static char peek(lmsg_slice rest) {

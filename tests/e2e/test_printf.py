@@ -12,7 +12,7 @@ def check_cases(world, game, *arguments, **env):
     assert result.returncode == 0, result.stderr
     records = parse_records(log.read_text(encoding="utf-8"))
     bodies = [record.body for record in records if record.channel == "case"]
-    assert len(bodies) == 96
+    assert len(bodies) == 114
     assert bodies == result.stdout.splitlines()
 
 

@@ -74,12 +74,13 @@ static void disabled_calls(int count) {
     }
 }
 
-static void sample_calls(calls_function *volatile calls, int burst, double *samples, int count) {
+static void sample_calls(calls_function *timed, int burst, double *samples, int count) {
+    calls_function *volatile calls = timed; /* so that it is not inlined */
     for (int i = 0; i < count; i++) {
         if (burst == 1) {
             evict_caches();
         }
-        for (const double due = now_ns() + BURST_INTERVAL_NS; now_ns() < due;) {
+        for (const double due = now_ns() + (double)BURST_INTERVAL_NS; now_ns() < due;) {
         }
         const double start = now_ns();
         calls(burst);

@@ -150,8 +150,9 @@ static void times_and_numbers_agree_with_the_c_library(void **state) {
 }
 
 static void a_packed_struct_gives_its_fields(void **state) {
-    const damage message = {true, INT64_MIN, "long \"fall\"\n", {1, -0.0F, 0.1F}, "dagger",
-                            200,  nullptr};
+    const damage message = {
+        true, INT64_MIN, "long \"fall\"\n", {1, -0.0F, 0.1F}, {'d', 'a', 'g', 'g', 'e', 'r'},
+        200,  nullptr};
     assert_string_equal(publish(*state, &message),
                         "fatal=true target=-9223372036854775808 cause=\"long \\\"fall\\\"\\n\" "
                         "at=1,-0,0.1 weapon=\"dagger\" kind=burn note=\"\"\n");
