@@ -41,12 +41,12 @@ static int open_end(const char *path, const char *suffix, int access, uv_pipe_t 
     lmsg_buffer name = {};
     lmsg_buffer_printf(&name, "%s%s", path, suffix);
     const int descriptor = open(lmsg_buffer_text(&name), access | O_NONBLOCK | O_CLOEXEC);
-    int error = errno == ENXIO ? UV_ECONNREFUSED : uv_translate_sys_error(errno);
+    const int cause = descriptor < 0 ? errno : 0;
     lmsg_buffer_free(&name);
     if (descriptor < 0) {
-        return error;
+        return cause == ENXIO ? UV_ECONNREFUSED : uv_translate_sys_error(cause);
     }
-    error = check_end(descriptor, access);
+    int error = check_end(descriptor, access);
     error = error ? error : uv_pipe_open(pipe, descriptor);
     if (error) {
         close(descriptor);

@@ -11,8 +11,8 @@
 
 enum {
     DEFAULT_TIMEOUT_MS = 10 * 1000,
-    LONGEST_TIMEOUT_S = 1000 * 1000 * 1000,
 };
+constexpr double LONGEST_TIMEOUT_S = 1e9;
 
 /* "--name", "--name=VALUE", "-n" or "-nVALUE". */
 typedef struct spelling {

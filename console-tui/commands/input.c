@@ -31,12 +31,13 @@ static const char *read_all(FILE *file, lmsg_buffer *text) {
 }
 
 bool input_read(const char *path, lmsg_buffer *text) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    const bool is_standard = strcmp(path, "-") == 0;
+    FILE *file = is_standard ? stdin : fopen(path, "rb");
     const char *fault = file ? read_all(file, text) : strerror(errno);
     if (fault) {
         status_note("cannot read %s: %s", path, fault);
     }
-    if (file && file != stdin) {
+    if (file && !is_standard) {
         fclose(file);
     }
     return !fault;

@@ -9,9 +9,9 @@
 
 enum {
     MEMORY_LIMIT = 64 * 1024 * 1024,
-    SECONDS_LIMIT = 1,
     INSTRUCTIONS_BETWEEN_CHECKS = 1000
 };
+constexpr int32_t SECONDS_LIMIT = 1;
 
 static struct sandbox *sandbox_of(lua_State *lua) {
     void *sandbox = nullptr;

@@ -8,8 +8,8 @@
 enum {
     PARAMETER_LIMIT = 4,
     KEPT_SCRATCH = 64 * LMSG_KIB,
-    NS_PER_MS = 1000000,
 };
+constexpr double NS_PER_MS = 1e6;
 
 typedef struct call {
     lmsg_connection *connection;

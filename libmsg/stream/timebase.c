@@ -5,8 +5,8 @@
 enum {
     SHORTEST_SPAN_NS = 50 * 1000,
     LONGEST_SPAN_NS = 100 * 1000 * 1000,
-    JITTER_NS = 100 * 1000,
 };
+constexpr double JITTER_NS = 100'000;
 
 static void measure(lmsg_calibration *calibration) {
     lmsg_timebase *timebase = &calibration->timebase;

@@ -108,7 +108,7 @@ static void own_trial(int count, char **words) {
     }
     for (size_t i = 0; count == 4 && i < sizeof FLOODS / sizeof *FLOODS; i++) {
         if (strcmp(name, FLOODS[i].name) == 0) {
-            flood(FLOODS[i].calls, atoi(words[2]), atoi(words[3]));
+            flood(FLOODS[i].calls, words);
         }
     }
 }

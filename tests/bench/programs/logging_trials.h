@@ -135,7 +135,9 @@ static void run_on_threads(calls_function *calls, int count, int thread_count) {
 }
 
 /* Starts when its input ends, so that a reader can attach first. */
-static void flood(calls_function *calls, int count, int thread_count) {
+static void flood(calls_function *calls, char **words) {
+    const int count = (int)strtol(words[2], nullptr, 10);
+    const int thread_count = (int)strtol(words[3], nullptr, 10);
     calls(1); /* a logger may calibrate its clock on the first */
     logger_flush();
     while (getchar() != EOF) {
@@ -196,7 +198,7 @@ static int run_trial(int count, char **words, void (*own_trial)(int count, char 
         time_calls("mix", mix_calls, BURST);
         time_loop("disabled", disabled_calls, 20000000);
     } else if ((strcmp(name, "simple") == 0 || strcmp(name, "mix") == 0) && count == 4) {
-        flood(name[0] == 's' ? simple_calls : mix_calls, atoi(words[2]), atoi(words[3]));
+        flood(name[0] == 's' ? simple_calls : mix_calls, words);
     } else if (strcmp(name, "idle") == 0) {
         idle();
     } else if (own_trial) {

@@ -70,7 +70,7 @@ struct Game {
         game.health -= damage->amount * (damage->element == game.weakness ? 2.0F : 1.0F);
         LMSG_PLOT("health", game.health);
     }
-} game;
+} game; // NOLINT(bugprone-throwing-static-initialization): games do it
 
 } // namespace
 

@@ -45,10 +45,12 @@ static void log_counts(void) {
 /* Each ends in a string, which would be read from a wrong argument if one before were not taken. */
 static void log_what_c23_added(void) {
     BOTH_GIVE("101 0b101 (nil) end", "%b %#b %p %s", 5U, 5U, nullptr, "end");
+    // NOLINTBEGIN(clang-diagnostic-format*): clang does not know these lengths
     BOTH_GIVE("-1 65535 -3 ffffffffffffffff end", "%w8d %w16u %w32d %w64x %s", (int8_t)-1,
               (uint16_t)-1, (int32_t)-3, UINT64_MAX, "end");
     BOTH_GIVE("-1 -2 -3 -9223372036854775808 end", "%wf8d %wf16d %wf32d %wf64d %s", (int_fast8_t)-1,
               (int_fast16_t)-2, (int_fast32_t)-3, INT_FAST64_MIN, "end");
+    // NOLINTEND(clang-diagnostic-format*)
 }
 
 static void log_numbers(void) {

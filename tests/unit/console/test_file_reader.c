@@ -1,4 +1,5 @@
 /* A log file that is cut at any byte reads up to the cut. */
+#include "must_open.h"
 #include "unit.h"
 
 #include "files/reader.h"
@@ -22,8 +23,7 @@ static void append_bodies(lmsg_slice lines, lmsg_buffer *out) {
 }
 
 static void expect_read_up_to_its_end(const char *path, lmsg_slice content) {
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
+    FILE *file = must_open(path, "wb");
     assert_int_equal(fwrite(content.data, 1, content.length, file), content.length);
     fclose(file);
 

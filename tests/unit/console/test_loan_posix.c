@@ -1,4 +1,5 @@
 /* A store that borrows its text from a file, which may change, while the disk may be full. */
+#include "must_open.h"
 #include "unit.h"
 
 #include "model/store.h"
@@ -29,7 +30,7 @@ static void open_file(store *lines) {
                                        : i == 3 * CHUNK_LINES   ? "\n{}\n"
                                                                 : "\n");
     }
-    FILE *file = fopen(PATH, "w");
+    FILE *file = must_open(PATH, "w");
     assert_int_equal(fwrite(text.data, 1, text.length, file), text.length);
     assert_int_equal(fclose(file), 0);
 
@@ -70,7 +71,7 @@ static void assert_lines_from(store *lines, uint64_t first) {
 }
 
 static void change_chunk(const store *lines, size_t index) {
-    FILE *file = fopen(PATH, "r+");
+    FILE *file = must_open(PATH, "r+");
     assert_int_equal(fseek(file, (long)lines->chunks[index]->ticket.offset + 3, SEEK_SET), 0);
     fputc('8', file);
     assert_int_equal(fclose(file), 0);

@@ -207,7 +207,7 @@ static void a_seek_finds_the_nearest_shown_match_and_wraps(void **) {
         while (!self->shown[expected]) {
             expected = (expected + LINE_COUNT + (size_t)way) % LINE_COUNT;
         }
-        seek looking = {};
+        seek looking = {.way = way};
         seek_start(&looking, parse("rare"), from, way, true);
         assert_int_equal(seek_continue(&looking, &self->view, never), VIEW_FOUND);
         assert_int_equal(looking.line, expected);

@@ -1,5 +1,6 @@
 /* Commands as a game adds and runs them: arguments, aliases, waiting, the fallback and config
  * files. */
+#include "must_open.h"
 #include "replies.h"
 
 static void spawn(lmsg_call *call, void *) {
@@ -195,7 +196,7 @@ static void the_fallback_gets_lines_as_typed(void **) {
 
 static int run_file(lmsg_slice content, reply *taken) {
     const char *path = "test_commands.cfg";
-    FILE *file = fopen(path, "wb");
+    FILE *file = must_open(path, "wb");
     fwrite(content.data, 1, content.length, file);
     fclose(file);
     const int status = lmsg_run_file(path, take_reply, taken);

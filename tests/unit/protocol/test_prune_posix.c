@@ -1,5 +1,6 @@
 /* Stems, the list of games, and pruning, in a folder of forged recorders. */
 #include "forge.h"
+#include "must_open.h"
 #include "unit.h"
 
 #include "base/allocate.h"
@@ -43,7 +44,7 @@ static void add_run(uint32_t pid, bool exited, uint64_t line_count) {
     for (uint64_t seq = 1; seq <= line_count; seq++) {
         lmsg_buffer_printf(&lines, "time\t%" PRIu64 "\t%0*d\n", seq, 1010, 0);
     }
-    FILE *file = fopen(recorder_of(pid).text, "wb");
+    FILE *file = must_open(recorder_of(pid).text, "wb");
     forge(file, &(forged){.exited = exited,
                           .heartbeat_ns = pid,
                           .next_seq = line_count + 1,
@@ -56,7 +57,6 @@ static lmsg_snapshot snapshot_of(uint32_t pid) {
     lmsg_buffer error = {};
     lmsg_snapshot snapshot;
     lmsg_recorder_file *file = lmsg_recorder_file_open(recorder_of(pid).text, &error);
-    assert_non_null(file);
     assert_true(lmsg_snapshot_take(file, 0, &snapshot, &error));
     lmsg_recorder_file_close(file);
     return snapshot;

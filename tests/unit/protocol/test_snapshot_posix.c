@@ -1,5 +1,6 @@
 /* Snapshots of recorders in exact states, and of damaged ones. */
 #include "forge.h"
+#include "must_open.h"
 #include "unit.h"
 
 #include "recorder/definition.h"
@@ -53,13 +54,13 @@ static forged usual(void) {
 }
 
 static void write_recorder(forged parts) {
-    FILE *file = fopen(path, "wb");
+    FILE *file = must_open(path, "wb");
     forge(file, &parts);
     fclose(file);
 }
 
 static void overwrite(uint64_t offset, lmsg_slice bytes) {
-    FILE *file = fopen(path, "r+b");
+    FILE *file = must_open(path, "r+b");
     forge_bytes(file, offset, bytes);
     fclose(file);
 }
