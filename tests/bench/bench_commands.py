@@ -1,6 +1,5 @@
 """Commands: the round trip beside a bare socket's, pipelining, a whole msgcon, and completion."""
 import json
-import statistics
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,11 +46,10 @@ def throughput(table: Table, place: Place) -> None:
         pipeline = [CLIENT, "pipeline", "200000", request("exec", "echo hi"), socket]
         rate = medians({"rate": lambda: figures(pipeline)["rate"]})["rate"]
         table.row("pipelined commands", rate, "/s", at_least=200_000)
-        commands = ([MSGCON, "exec", "echo", "hi"], ["/bin/true"])
-        runs = [[seconds(command, place.env) * 1000 for command in commands] for _ in range(101)]
-        ours, empty = map(statistics.median, zip(*runs))
-        table.row("a whole `msgcon exec echo hi`", ours, "ms", at_most=3)
-        table.row("a process that does nothing", empty, "ms")
+        ours = partial(seconds, [MSGCON, "exec", "echo", "hi"], place.env)
+        times = medians({"ours": ours, "empty": partial(seconds, ["/bin/true"], place.env)}, 101)
+        table.row("a whole `msgcon exec echo hi`", times["ours"] * 1000, "ms", at_most=3)
+        table.row("a process that does nothing", times["empty"] * 1000, "ms")
 
 
 def completion(table: Table, place: Place) -> None:

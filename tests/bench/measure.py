@@ -7,6 +7,7 @@
     table.row("start", 2.1, "ms", at_most=5)
 """
 import os
+import random
 import statistics
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 SOURCE: Path = Path(__file__).resolve().parents[2]
 BUILD: Path = Path(os.environ.get("MSGCON_BUILD", SOURCE / "build")).resolve()
@@ -23,6 +25,7 @@ ENGINE_STUB: str = str(BUILD / "engine-stub" / "engine-stub")
 ROUNDS: int = int(os.environ.get("MSGCON_BENCH_ROUNDS", 5))
 
 Figures = dict[str, float]
+Result = TypeVar("Result")
 
 
 def program(name: str) -> str:
@@ -84,11 +87,19 @@ def figures(command: Sequence[str], env: Mapping[str, str] | None = None) -> Fig
     return parse_figures(subprocess.check_output(command, env=env, text=True))
 
 
+def interleaved(trials: Mapping[str, Callable[[], Result]], rounds: int) -> list[dict[str, Result]]:
+    """Runs the trials round after round, so that a noisy moment hurts all alike. Each round has its
+    own order, since a trial feels the one before it."""
+    chance = random.Random(0)
+    orders = (chance.sample(list(trials), len(trials)) for _ in range(rounds))
+    return [{name: trials[name]() for name in order} for order in orders]
+
+
 def median_figures(
     trials: Mapping[str, Callable[[], Figures]], rounds: int = ROUNDS
 ) -> dict[str, Figures]:
-    """Runs the trials in turn, round after round, so that a noisy moment hurts all alike."""
-    results = [{name: trial() for name, trial in trials.items()} for _ in range(rounds)]
+    """The median of each figure of each trial."""
+    results = interleaved(trials, rounds)
     return {
         name: {key: statistics.median(result[name][key] for result in results) for key in first}
         for name, first in results[0].items()
@@ -97,7 +108,7 @@ def median_figures(
 
 def medians(trials: Mapping[str, Callable[[], float]], rounds: int = ROUNDS) -> Figures:
     """As median_figures, for trials that give one number each."""
-    results = [{name: trial() for name, trial in trials.items()} for _ in range(rounds)]
+    results = interleaved(trials, rounds)
     return {name: statistics.median(result[name] for result in results) for name in trials}
 
 
