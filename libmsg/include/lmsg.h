@@ -7,8 +7,8 @@
  *     }
  *     lmsg_stop();
  *
- * C11 or C++17. Every call copies the text it is given, and is harmless before lmsg_start, after
- * lmsg_stop and in a forked child. Names that end in an underscore serve the macros only. */
+ * C11, C++17 or later. Every call copies the text it is given, and is harmless before lmsg_start,
+ * after lmsg_stop and in a forked child. Names that end in an underscore serve the macros only. */
 #ifndef LMSG_H
 #define LMSG_H
 
