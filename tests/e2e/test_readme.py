@@ -13,7 +13,7 @@ def block(heading, language):
 
 
 def test_the_script_drives_the_game(world):
-    game = subprocess.Popen([build(world, "c", block("In your game", "c"))], env=world.env)
+    game = subprocess.Popen([build(world, "gcc-c11", block("In your game", "c"))], env=world.env)
     world.processes.append(game)
     script = ["sh", "-ec", block("From a script", "sh")]
     printed = subprocess.check_output(script, env=world.env, text=True, timeout=PATIENCE).splitlines()
